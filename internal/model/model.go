@@ -1,0 +1,52 @@
+// Package model talks to language models.
+package model
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// The roles of a Message.
+const (
+	System    = "system"
+	User      = "user"
+	Assistant = "assistant"
+)
+
+// Message is one turn of a chat. A last message from the assistant is a begun reply, which the model continues.
+type Message struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+// Request is one call to a model. Its text must already be masked.
+type Request struct {
+	Messages []Message `json:"messages"`
+	// Schema, if set, is a JSON schema that constrains the reply. The model never sees it.
+	Schema      json.RawMessage `json:"schema,omitempty"`
+	MaxTokens   int             `json:"max_tokens"`
+	Stop        []string        `json:"stop,omitempty"`
+	Temperature float64         `json:"temperature"`
+}
+
+// Reply is what the model wrote, without its thinking.
+type Reply struct {
+	Text string `json:"text"`
+	// CutOff says that the reply hit MaxTokens, so its end is missing.
+	CutOff bool `json:"cut_off,omitempty"`
+}
+
+// Model answers chats.
+type Model interface {
+	// Chat passes each new piece of the reply to onText, which may be nil, and returns the whole.
+	Chat(ctx context.Context, request Request, onText func(string)) (Reply, error)
+	// Budget is how many bytes of context, beyond a prompt's fixed part, this model reads in about the time that a
+	// user will wait. It follows the measured reading speed, in coarse steps, and always fits the model's window.
+	Budget() int
+}
+
+// Embedder turns texts into unit vectors.
+type Embedder interface {
+	// Embed returns a vector for each text, and the name of the model that made them.
+	Embed(ctx context.Context, texts []string) (vectors [][]float32, model string, err error)
+}
