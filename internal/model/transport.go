@@ -1,0 +1,55 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/netip"
+	"syscall"
+	"time"
+
+	"ahem/internal/config"
+)
+
+var errNotLoopback = errors.New("not a loopback address")
+
+// directClient uses no proxy and follows no redirect. Unless remote, it connects to loopback addresses alone.
+func directClient(timeouts config.Timeouts, remote bool) *http.Client {
+	dialer := &net.Dialer{Timeout: time.Duration(timeouts.Connect)}
+	if !remote {
+		dialer.Control = func(_, address string, _ syscall.RawConn) error {
+			if target, err := netip.ParseAddrPort(address); err != nil || !target.Addr().IsLoopback() {
+				return errNotLoopback
+			}
+			return nil
+		}
+	}
+	return &http.Client{
+		Transport: &http.Transport{DialContext: dialer.DialContext, IdleConnTimeout: time.Minute},
+		CheckRedirect: func(*http.Request, []*http.Request) error {
+			return unavailable("the model's server answered with a redirect, which ahem never follows; give its real address")
+		},
+	}
+}
+
+// watch limits a streamed call. Calling alive says that a piece of the reply has come.
+func watch(ctx context.Context, limits config.Timeouts) (watched context.Context, alive, stop func()) {
+	watched, cancel := context.WithCancelCause(ctx)
+	after := func(limit config.Duration, what, setting string) *time.Timer {
+		return time.AfterFunc(time.Duration(limit), func() {
+			cancel(unavailable("the model %s %s; try again, or raise timeouts.%s in the settings", what, time.Duration(limit), setting))
+		})
+	}
+	total := after(limits.Total, "had not finished after", "total")
+	silence := after(limits.FirstToken, "had not begun after", "first_token")
+	alive = func() {
+		silence.Stop()
+		silence = after(limits.Idle, "stalled for", "idle")
+	}
+	return watched, alive, func() {
+		total.Stop()
+		silence.Stop()
+		cancel(nil)
+	}
+}
