@@ -1,0 +1,73 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"ahem/internal/check"
+	"ahem/internal/suggest"
+	"ahem/internal/termtext"
+)
+
+// Answer lays out a conclusion and every command that goes with it.
+func (s Style) Answer(answer suggest.Answer) []string {
+	lines := s.Markdown(answer.Conclusion)
+	for _, candidate := range answer.Candidates {
+		// A command is never wrapped, so that it can be copied.
+		lines = append(lines, "  "+s.Bold(termtext.Printable(candidate.Command)))
+		lines = append(lines, Prefix("    ", s.Indent(4).Wrap(s.Label(candidate)))...)
+	}
+	if at := answer.Location; at != nil && len(answer.Candidates) == 0 {
+		lines = append(lines, s.Dim(s.OneLine(fmt.Sprintf("  see %s:%d", at.File, at.Line))))
+	}
+	return append(lines, s.Near(answer)...)
+}
+
+// Near lists the commands that do not quite meet a request.
+func (s Style) Near(answer suggest.Answer) (lines []string) {
+	if len(answer.Near) == 0 || len(answer.Candidates) > 0 {
+		return nil
+	}
+	lines = s.Wrap(s.Dim("Close, but not what you asked:"))
+	for _, near := range answer.Near {
+		lines = append(lines, Prefix("  ", s.Indent(2).Wrap(s.Code(termtext.Printable(near.Command))+"  "+s.Dim(termtext.Printable(near.Note))))...)
+	}
+	return lines
+}
+
+// Label gives a command's risk and where it came from.
+func (s Style) Label(candidate suggest.Candidate) string {
+	origin := cmp.Or(candidate.Note, "from "+map[suggest.Source]string{
+		suggest.FromMemory: "what you ran before", suggest.FromRule: "a rule",
+		suggest.FromRecipe: "a recipe", suggest.FromModel: "the model",
+	}[candidate.Source])
+	return s.Risk(candidate.Risk, candidate.RiskReason) + s.Dim(" · "+Style{}.OneLine(origin))
+}
+
+// Risk paints a risk, with its reason if there is one.
+func (s Style) Risk(risk check.Risk, reason string) string {
+	text := string(risk)
+	if reason != "" {
+		text += ": " + Style{}.OneLine(reason)
+	}
+	switch risk {
+	case check.Destructive:
+		return s.Bad(text)
+	case check.ReadOnly:
+		return s.Good(text)
+	}
+	return s.Warn(text)
+}
+
+// Beside puts a label at the right end of the last line if there is room, and below it if not.
+func (s Style) Beside(lines []string, label string) []string {
+	if last := len(lines) - 1; last >= 0 {
+		if room := min(s.Width, 110) - 1 - ansi.StringWidth(lines[last]) - ansi.StringWidth(label); room >= 3 {
+			return append(lines[:last:last], lines[last]+strings.Repeat(" ", room)+label)
+		}
+	}
+	return append(lines, s.Wrap(label)...)
+}

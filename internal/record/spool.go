@@ -1,0 +1,85 @@
+package record
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ahem/internal/config"
+)
+
+// SpoolVariable tells the programs that a shell starts which shell they are in.
+const SpoolVariable = "AHEM_SESSION"
+
+// Shells lists the shells that have hooks.
+var Shells = []string{"zsh", "bash", "fish"}
+
+// Spool is the path of a shell's spool file, whose name is the session, a dot and the shell's name.
+type Spool string
+
+// NewSpool makes a new shell's nonce, which only its marks ever show, and names its spool.
+func NewSpool(dir, shell string) (spool Spool, nonce string) {
+	nonce = rand.Text()[:16]
+	return Spool(filepath.Join(dir, SessionOf(nonce)+"."+shell)), nonce
+}
+
+// SessionOf gives the public name of the shell with this nonce. Marks cannot be forged from it.
+func SessionOf(nonce string) string {
+	sum := sha256.Sum256([]byte(nonce))
+	return hex.EncodeToString(sum[:8])
+}
+
+// Shell is empty for a path that is not a spool's.
+func (s Spool) Shell() string {
+	if shell := strings.TrimPrefix(filepath.Ext(string(s)), "."); slices.Contains(Shells, shell) {
+		return shell
+	}
+	return ""
+}
+
+// Session names the shell.
+func (s Spool) Session() string {
+	return strings.TrimSuffix(filepath.Base(string(s)), filepath.Ext(string(s)))
+}
+
+// Scratch is the file through which bash reads the output of its own builtins without a fork.
+func (s Spool) Scratch() string { return string(s) + "-scratch" }
+
+// Create makes whatever is missing of the spool's files. Hooks never do, since theirs would be readable by others.
+func (s Spool) Create() error {
+	if err := config.MakePrivate(filepath.Dir(string(s))); err != nil {
+		return err
+	}
+	if s.Shell() == "bash" {
+		scratch, err := os.OpenFile(s.Scratch(), os.O_CREATE|os.O_WRONLY, 0o600)
+		if err != nil {
+			return err
+		}
+		_ = scratch.Close()
+	}
+	file, err := os.OpenFile(string(s), os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	return errors.Join(s.reserve(file), file.Close())
+}
+
+// reserve keeps room ahead of fish, which prints an error when a write fails, whatever the redirection.
+func (s Spool) reserve(file *os.File) error {
+	info, err := file.Stat()
+	if err != nil || s.Shell() != "fish" {
+		return err
+	}
+	return allocate(file, info.Size(), 128<<10)
+}
+
+// Remove deletes the spool's files.
+func (s Spool) Remove() {
+	_ = os.Remove(s.Scratch())
+	_ = os.Remove(string(s))
+}

@@ -1,0 +1,20 @@
+package suggest
+
+import (
+	"context"
+
+	"ahem/internal/check"
+)
+
+// checked makes a candidate of a command, which may be offered only if there are no problems.
+func checked(ctx context.Context, machine check.Machine, command, note string, source Source) (Candidate, []string) {
+	if command == "" || !fitsOnLine(command) {
+		return Candidate{}, []string{"it is not a command that can go on the line"}
+	}
+	report := check.Command(ctx, machine, command)
+	candidate := Candidate{Command: command, Note: note, Risk: report.Risk, Source: source}
+	if report.Risk == check.Destructive {
+		candidate.RiskReason = report.Reason
+	}
+	return candidate, report.Problems
+}

@@ -1,0 +1,168 @@
+// Package termtext turns what a program wrote to a terminal into the plain, bounded text that it left there.
+package termtext
+
+import (
+	"bytes"
+	"io"
+	"slices"
+	"strings"
+)
+
+const (
+	rawHead = 16 << 10
+	rawTail = 64 << 10
+	// searchLimit bounds the time that a flood of output can cost. Past it only the tail is kept.
+	searchLimit = 32 << 20
+	// longestMode is the length of the longest sequence that Write acts on.
+	longestMode = len("\x1b[?1049h")
+)
+
+// Capture gathers output in bounded memory. Writing only copies; Text does the work.
+type Capture struct {
+	head, tail []byte
+	// errors holds the raw error lines from between the head and the tail.
+	errors  [][]byte
+	dropped int
+	// pending is the start of an escape sequence that the next write completes.
+	pending []byte
+
+	fullScreen, editing, interactive bool
+}
+
+// Write never fails.
+func (c *Capture) Write(data []byte) (int, error) {
+	written := len(data)
+	if len(c.pending) > 0 {
+		data, c.pending = append(c.pending, data...), nil
+	}
+	if i := bytes.LastIndexByte(data[max(0, len(data)-longestMode+1):], 0x1b); i >= 0 {
+		cut := max(0, len(data)-longestMode+1) + i
+		data, c.pending = data[:cut], bytes.Clone(data[cut:])
+	}
+	c.scan(data)
+	return written, nil
+}
+
+func (c *Capture) scan(data []byte) {
+	for {
+		i := bytes.Index(data, []byte("\x1b[?"))
+		if i < 0 {
+			c.keep(data)
+			return
+		}
+		end := i + 3
+		for end < len(data) && '0' <= data[end] && data[end] <= '9' {
+			end++
+		}
+		end = min(end+1, len(data))
+		c.keep(data[:i])
+		if !c.setMode(string(data[i+3 : end])) {
+			c.keep(data[i:end])
+		}
+		data = data[end:]
+	}
+}
+
+// setMode follows the alternate screen, and bracketed paste, which tells that a line editor is reading.
+func (c *Capture) setMode(mode string) bool {
+	switch mode {
+	case "1049h", "1047h", "47h":
+		c.fullScreen = true
+	case "1049l", "1047l", "47l":
+		c.fullScreen = false
+	case "2004h":
+		c.editing = true
+	case "2004l":
+		if c.editing && !c.fullScreen {
+			// Nothing up to the last line typed into a session belongs to the command that opened it.
+			*c = Capture{interactive: true, pending: c.pending}
+		}
+		c.editing = false
+	default:
+		return false
+	}
+	return true
+}
+
+func (c *Capture) keep(data []byte) {
+	if c.fullScreen {
+		return
+	}
+	room := min(len(data), rawHead-len(c.head))
+	c.head, data = append(c.head, data[:room]...), data[room:]
+	for len(data) > 0 {
+		room = min(len(data), 2*rawTail-len(c.tail))
+		c.tail, data = append(c.tail, data[:room]...), data[room:]
+		if len(c.tail) == 2*rawTail {
+			c.dropOlderHalf()
+		}
+	}
+}
+
+func (c *Capture) dropOlderHalf() {
+	cut := rawTail
+	if i := bytes.IndexByte(c.tail[cut:cut+maxLine], '\n'); i >= 0 {
+		cut += i + 1
+	}
+	if c.dropped < searchLimit {
+		c.errors = appendErrorLines(c.errors, c.tail[:cut])
+	}
+	c.dropped += cut
+	c.tail = c.tail[:copy(c.tail, c.tail[cut:])]
+}
+
+// Text is what the output left on a terminal of that size.
+func (c *Capture) Text(size Size) string {
+	if size.Columns <= 1 || size.Rows <= 0 {
+		size = Size{80, 24}
+	}
+	size = Size{min(size.Columns, 1000), min(size.Rows, 500)}
+	return c.text(func(data []byte) []string {
+		s := screen{size: size}
+		s.write(data)
+		return s.lines()
+	})
+}
+
+func (c *Capture) text(render func([]byte) []string) string {
+	c.scan(c.pending)
+	c.pending = nil
+	var lines []string
+	if c.dropped == 0 {
+		lines = render(slices.Concat(c.head, c.tail))
+	} else {
+		// The lines at the cut are partial, and half a secret cannot be recognised.
+		head, tail := render(c.head), render(c.tail)
+		if len(head) > 0 {
+			head[len(head)-1] = withoutLastWord(head[len(head)-1])
+		}
+		if len(tail) > 0 {
+			tail[0] = withoutFirstWords(tail[0])
+		}
+		lines = slices.Concat(head, []string{gap}, render(bytes.Join(c.errors, []byte("\r\n"))), []string{gap}, tail)
+	}
+	if c.interactive {
+		return SessionEnd(strings.Join(lines, "\n"))
+	}
+	return bound(lines)
+}
+
+// Read cleans and bounds output that went to a file or a pipe, where no terminal wrapped its lines.
+func Read(from io.Reader) (string, error) {
+	var capture Capture
+	_, err := io.Copy(&capture, from)
+	return capture.Plain(), err
+}
+
+// Plain is Text for output that did not pass through a terminal.
+func (c *Capture) Plain() string {
+	return c.text(func(data []byte) []string {
+		data = bytes.TrimPrefix(data, []byte("\ufeff"))
+		if !bytes.ContainsAny(data, "\r\b\x1b") {
+			return strings.Split(Printable(string(data)), "\n")
+		}
+		s := screen{size: Size{Columns: 1000, Rows: 500}}
+		s.write(bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n")))
+		return s.lines()
+	})
+}
