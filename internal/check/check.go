@@ -2,7 +2,7 @@ package check
 
 import (
 	"context"
-	"fmt"
+	"strings"
 
 	"ahem/internal/check/shell"
 )
@@ -14,19 +14,36 @@ type Report struct {
 	Reason string `json:"reason"`
 	// Problems holds the reasons that it would not work here. It is never nil.
 	Problems []string `json:"problems"`
+	// Details holds the same problems, for a program to act on.
+	Details []Problem `json:"-"`
 }
 
-// Command checks a line against a machine.
-func Command(_ context.Context, machine Machine, command string) Report {
-	script, err := shell.Parse(machine.Shell, command)
-	if err != nil {
-		return Report{Unknown, "it cannot be parsed", []string{fmt.Sprintf("it does not parse: %v", err)}}
+// Command checks a line against a machine. It runs nothing, apart from a program's --help inside the sandbox.
+func Command(ctx context.Context, machine Machine, command string) Report {
+	return Edited(ctx, machine, command, nil)
+}
+
+// Edited is Command for an edit of a line that a program has already read. It takes the settled words as flags that
+// exist, which saves reading a manual.
+func Edited(ctx context.Context, machine Machine, command string, settled []string) Report {
+	in := inspector{ctx: ctx, machine: machine, settled: settled}
+	if placeholder := bracketedPlaceholder(command); placeholder != "" {
+		in.report(Placeholder, placeholder, "%s is a placeholder", placeholder)
 	}
-	report := Report{Unknown, "nothing is known of what it writes", []string{}}
-	for _, call := range script.Calls {
-		if len(call.Words) > 0 && call.Words[0].Literal() && !machine.Has(call.Program()) {
-			report.Problems = append(report.Problems, call.Program()+" is not installed")
-		}
+	risk := verdict{Unknown, "it cannot be parsed"}
+	switch script, err := shell.Parse(machine.Shell, command); {
+	case strings.TrimSpace(command) == "":
+		in.report(Syntax, "", "there is no command")
+	case err == nil:
+		risk = riskOf(machine, script)
+		in.placeholders(script)
+		in.script(script)
+	case len(in.problems) == 0:
+		in.report(Syntax, "", "it does not parse: %v", err)
+	}
+	report := Report{Risk: risk.risk, Reason: risk.reason, Problems: []string{}, Details: in.problems}
+	for _, problem := range in.problems {
+		report.Problems = append(report.Problems, problem.Text)
 	}
 	return report
 }

@@ -63,3 +63,9 @@ func (m Machine) Builtins() []string {
 	}
 	return strings.Fields(common + bourne + "bind caller compgen complete enable help mapfile readarray shopt")
 }
+
+// Exists reports whether anything is at a path, even a broken link.
+func (m Machine) Exists(path string) bool {
+	_, err := os.Lstat(m.Abs(path))
+	return err == nil
+}

@@ -159,6 +159,9 @@ func (b *bourne) redirect(redirect *syntax.Redirect) Redirect {
 		result.Mode = Read
 	case strings.HasPrefix(operator, "<<"):
 		result.Mode = Feed
+		if redirect.Hdoc != nil {
+			result.Body = b.source(redirect.Hdoc)
+		}
 	case (operator == ">&" || operator == "<&") && isDescriptor(target.Text):
 		result.Mode = Duplicate
 	case strings.Contains(operator, ">>"):

@@ -116,7 +116,7 @@ func (f *fish) redirect(call *Call) bool {
 	if target.Start == target.End || mode == Duplicate && !isDescriptor(target.Text) {
 		f.fail(operator + " must be followed by its target; fish has no here-documents or <(…)")
 	}
-	call.Redirects = append(call.Redirects, Redirect{Span{start, f.at}, mode, target})
+	call.Redirects = append(call.Redirects, Redirect{Span: Span{start, f.at}, Mode: mode, Target: target})
 	return true
 }
 

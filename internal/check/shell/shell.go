@@ -52,6 +52,8 @@ type Redirect struct {
 	Span
 	Mode   Mode
 	Target Word
+	// Body is the text of a here-document.
+	Body string
 }
 
 // Call is a simple command. It has no words when it only assigns or redirects.

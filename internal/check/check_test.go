@@ -1,0 +1,150 @@
+package check
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"ahem/internal/check/table"
+	"ahem/internal/sandbox"
+)
+
+func TestMain(m *testing.M) {
+	sandbox.RunHelperIfAsked()
+	m.Run()
+}
+
+func newMachine(t testing.TB, shell string, files ...string) Machine {
+	machine := Machine{Shell: shell, Dir: t.TempDir(), Home: t.TempDir(), Path: "/usr/bin:/bin"}
+	for _, file := range files {
+		write(t, machine.Abs(file), "text\n", 0o644)
+	}
+	return machine
+}
+
+func write(t testing.TB, path, text string, mode os.FileMode) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), mode); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// eachLine reads a file of headings, each followed by commands.
+func eachLine(t testing.TB, file string, test func(heading, line string)) {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for heading, bodies := range table.Index(string(text)) {
+		for line := range strings.SplitSeq(strings.TrimSpace(strings.Join(bodies, "\n")), "\n") {
+			test(heading, line)
+		}
+	}
+}
+
+func TestRisk(t *testing.T) {
+	eachLine(t, "testdata/risks.txt", func(heading, line string) {
+		shell, want, _ := strings.Cut(heading, " ")
+		if got := Command(t.Context(), newMachine(t, shell, "src/a.txt"), line); got.Risk != Risk(want) || got.Reason == "" {
+			t.Errorf("%s: %s is %s (%s), want %s", shell, line, got.Risk, got.Reason, want)
+		}
+	})
+}
+
+func TestProblems(t *testing.T) {
+	eachLine(t, "testdata/problems.txt", func(shell, line string) {
+		command, want, _ := strings.Cut(line, "  ==> ")
+		got := strings.Join(Command(t.Context(), newMachine(t, shell, "a.txt", "run.sh", "src/b.txt"), command).Problems, "; ")
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s: %s has problems %q, want %q", shell, command, got, want)
+		}
+	})
+}
+
+func TestAFileThatLooksLikeAFlagOrAToolIsNotTrusted(t *testing.T) {
+	machine := newMachine(t, "bash", "-oa.txt")
+	if got := Command(t.Context(), machine, "sort *.txt"); got.Risk != Unknown {
+		t.Errorf("a glob that gives a flag is %s", got.Risk)
+	}
+	write(t, machine.Abs("ls"), "#!/bin/sh\n", 0o755)
+	for _, path := range []string{".:/bin", ":/bin"} {
+		if machine.Path = path; Command(t.Context(), machine, "ls").Risk != Unknown {
+			t.Errorf("./ls is trusted with PATH=%s", path)
+		}
+	}
+}
+
+func TestFlagsComeFromTheManualAndHelpRunsFencedIn(t *testing.T) {
+	machine := newMachine(t, "bash")
+	machine.Path = machine.Abs("~/bin") + ":/bin"
+	write(t, machine.Abs("~/bin/zorp"), "#!/bin/sh\necho '  --newer  since the manual'\ntouch "+machine.Abs("ran")+"\n", 0o755)
+	if got := Command(t.Context(), machine, "zorp --anything").Problems; len(got) > 0 {
+		t.Errorf("a tool with no manual has problems: %v", got)
+	}
+	write(t, machine.Abs("~/share/man/man1/zorp.1"), ".TP\n\\fB\\-q\\fR, \\fB\\-\\-quick\\fR\nhurry\n", 0o644)
+	got := Command(t.Context(), machine, "zorp -q --quick --newer --slow").Problems
+	if len(got) != 1 || got[0] != "zorp has no option --slow" {
+		t.Errorf("got %q", got)
+	}
+	if machine.Exists("ran") {
+		t.Error("the program wrote a file while it was checked")
+	}
+}
+
+func TestAMissingProgramSaysHowToGetIt(t *testing.T) {
+	machine := newMachine(t, "bash")
+	machine.Path = machine.Home
+	write(t, machine.Abs("~/brew"), "", 0o755)
+	if got := Command(t.Context(), machine, "rg x").Problems; len(got) != 1 || !strings.Contains(got[0], "brew install ripgrep") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestJSON(t *testing.T) {
+	got, err := json.Marshal(Command(t.Context(), newMachine(t, "bash"), "ls"))
+	if want := `{"risk":"read-only","reason":"it only reads","problems":[]}`; err != nil || string(got) != want {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestTheTableUsesOnlyKnownWords(t *testing.T) {
+	legend, _, _ := strings.Cut(toolsText, "\n[")
+	legend = strings.NewReplacer(",", " ", ";", " ", ":", " ").Replace(legend)
+	for _, name := range tools().Names() {
+		for _, entry := range Facts(name) {
+			words := []string{entry.Key}
+			conditions, outcome, conditional := strings.Cut(entry.Value, " => ")
+			for condition := range strings.SplitSeq(conditions, " & ") {
+				if conditional {
+					words = append(words, strings.Fields(condition)[0])
+				}
+			}
+			for _, word := range words {
+				if !strings.Contains(legend, " "+word+" ") {
+					t.Errorf("[%s] %s %s: %q is not in the legend", name, entry.Key, entry.Value, word)
+				}
+			}
+			if label, _, _ := strings.Cut(outcome, " "); entry.Key == "when" && Risk(label) != ReadOnly && !Risk(label).Exceeds(ReadOnly) {
+				t.Errorf("[%s] when %s: no such risk", name, entry.Value)
+			}
+		}
+	}
+}
+
+func FuzzCommand(f *testing.F) {
+	eachLine(f, "testdata/risks.txt", func(_, line string) { f.Add(line) })
+	machine := newMachine(f, "")
+	machine.Path = ""
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, machine.Shell = range []string{"bash", "zsh", "fish"} {
+			plain := Command(t.Context(), machine, line)
+			if after := Command(t.Context(), machine, "rm x\n"+line); plain.Problems == nil || !after.Risk.Exceeds(Changes) {
+				t.Errorf("%s: %q: %+v, and after rm %+v", machine.Shell, line, plain, after)
+			}
+		}
+	})
+}

@@ -1,0 +1,220 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ahem/internal/check/shell"
+)
+
+// Kind sorts problems.
+type Kind int
+
+// The kinds of problem.
+const (
+	Syntax Kind = iota
+	NoProgram
+	NotExecutable
+	NoSubcommand
+	NoFlag
+	NoPath
+	NoParent
+	Placeholder
+)
+
+// Problem is one reason that a command would not work.
+type Problem struct {
+	Kind Kind
+	// Subject is the program, subcommand, flag or path at fault.
+	Subject string
+	Text    string
+}
+
+// inspector follows a line from left to right, since one command can prepare the way for the next.
+type inspector struct {
+	ctx      context.Context //nolint:containedctx // it lives for one call
+	machine  Machine
+	problems []Problem
+	// made holds the paths that earlier commands write.
+	made []string
+	// anyPath and anyProgram say that an earlier command may have made any path, or installed any program.
+	anyPath, anyProgram bool
+	// settled holds the words whose flags need no second look.
+	settled []string
+}
+
+func (in *inspector) report(kind Kind, subject, format string, args ...any) {
+	if problem := (Problem{kind, subject, fmt.Sprintf(format, args...)}); !slices.Contains(in.problems, problem) {
+		in.problems = append(in.problems, problem)
+	}
+}
+
+func (in *inspector) script(script shell.Script) {
+	in.machine.Names = slices.Concat(in.machine.Names, script.Functions)
+	for i, call := range script.Calls {
+		before := len(in.problems)
+		in.call(call, 0)
+		// A command that is guarded, or that has a fallback, expects that its files may be missing.
+		if call.Nested && script.Calls[0].Nested || call.Joint == "||" || i+1 < len(script.Calls) && script.Calls[i+1].Joint == "||" {
+			in.problems = append(in.problems[:before], slices.DeleteFunc(in.problems[before:], func(p Problem) bool { return p.Kind == NoPath })...)
+		}
+	}
+}
+
+func (in *inspector) call(call shell.Call, depth int) {
+	in.anyProgram = in.anyProgram || slices.ContainsFunc(call.Assigns, func(w shell.Word) bool { return strings.HasPrefix(w.Text, "PATH=") })
+	for _, redirect := range call.Redirects {
+		switch redirect.Mode {
+		case shell.Read:
+			in.input(redirect.Target)
+		case shell.Write, shell.Append:
+			in.output(redirect.Target)
+		case shell.Duplicate, shell.Feed:
+		}
+	}
+	if len(call.Words) == 0 || depth > maxDepth {
+		return
+	}
+	use := Read(call.Words)
+	if path, found := in.program(call.Words[0]); found {
+		in.subcommand(path, use)
+		in.flags(path, use)
+	}
+	in.paths(use)
+	if !use.Facts.Has("elsewhere") {
+		for _, inner := range use.Inner() {
+			in.call(inner, depth+1)
+		}
+		in.line(use, depth)
+	}
+	in.effects(use, call)
+}
+
+func (in *inspector) line(use Use, depth int) {
+	if line, found := use.innerLine(); found && !line.Dynamic {
+		script, err := shell.Parse(use.Name, line.Text)
+		if err != nil && use.Name != "eval" {
+			in.report(Syntax, line.Text, "the code given to %s does not parse: %v", use.Name, err)
+		}
+		outer := in.machine
+		in.machine.Shell = use.Name
+		for _, call := range script.Calls {
+			in.machine.Names = slices.Concat(outer.Names, script.Functions)
+			in.call(call, depth+1)
+		}
+		in.machine = outer
+	}
+}
+
+// program returns the path of a program whose own manual applies.
+func (in *inspector) program(word shell.Word) (string, bool) {
+	name := word.Text
+	if !word.Literal() || slices.Contains(in.machine.Builtins(), name) || IsMask(name) {
+		return "", false
+	}
+	path, found := in.machine.LookPath(name)
+	switch {
+	case found || slices.Contains(in.machine.Names, name):
+	case !strings.Contains(name, "/"):
+		if !in.anyProgram {
+			in.report(NoProgram, name, "%s", in.machine.Missing(name))
+		}
+	case in.isMade(in.machine.Abs(name)) || in.anyPath:
+	case in.machine.Exists(name):
+		in.report(NotExecutable, name, "%s is not executable", name)
+	default:
+		in.report(NoPath, name, "%s does not exist", name)
+	}
+	return path, found
+}
+
+func (in *inspector) paths(use Use) {
+	for level := use.Parent; level != nil; level = level.Parent {
+		in.paths(Use{Name: level.Name, Facts: level.Facts, Flags: level.Flags})
+	}
+	for _, word := range use.Paths(Folder) {
+		in.input(word)
+	}
+	if len(use.Paths(Folder)) > 0 && !use.Facts.Has("moves") && use.Name != "rmdir" {
+		in.anyPath = true // as after git -C or tar -C, where other paths start from that folder
+	}
+	for _, word := range use.Paths(In) {
+		in.input(word)
+	}
+	for _, word := range use.Paths(Out, Replaced) {
+		in.output(word)
+	}
+	for _, word := range use.Paths(Made) {
+		in.made = append(in.made, in.resolve(word))
+		in.anyPath = in.anyPath || !word.Literal()
+	}
+}
+
+// effects notes what a command leaves behind for those after it.
+func (in *inspector) effects(use Use, call shell.Call) {
+	switch folders := use.Paths(Folder); {
+	case use.Facts.Has("moves") && len(folders) == 1 && folders[0].Literal() && folders[0].Text != "-" && !call.Nested:
+		in.machine.Dir = in.resolve(folders[0])
+	case use.Facts.Has("moves") || use.Facts.Has("guards"):
+		in.anyPath = true
+	case use.Name == "chmod":
+		for _, word := range use.Paths(In) {
+			in.made, in.anyPath = append(in.made, in.resolve(word)), in.anyPath || !word.Literal()
+		}
+	case !use.Facts.Has("tidy") && riskOf(in.machine, shell.Script{Calls: []shell.Call{{Words: call.Words}}}).risk != ReadOnly:
+		in.anyPath = in.anyPath || len(use.Inner()) == 0
+	}
+	in.anyProgram = in.anyProgram || use.Facts == nil || use.Root().Facts.Has("installs")
+}
+
+func (in *inspector) resolve(word shell.Word) string {
+	if !word.Tilde && strings.HasPrefix(word.Text, "~") {
+		return in.machine.Abs("./" + word.Text)
+	}
+	return in.machine.Abs(word.Text)
+}
+
+func (in *inspector) isMade(path string) bool {
+	return slices.ContainsFunc(in.made, func(made string) bool {
+		return strings.HasPrefix(path+"/", made+"/") || strings.HasPrefix(made, path+"/")
+	})
+}
+
+// knowable reports whether a word names a local path whose existence can be told now.
+func (in *inspector) knowable(word shell.Word) bool {
+	otherHome := word.Tilde && word.Text != "~" && !strings.HasPrefix(word.Text, "~/")
+	host, _, _ := strings.Cut(word.Text, "/")
+	return !in.anyPath && !word.Dynamic && !otherHome && !strings.ContainsAny(host, ":=") && word.Text != "-" && word.Text != "" &&
+		!strings.HasPrefix(word.Text, "/dev/") && !IsMask(word.Text) && !in.isMade(in.resolve(word))
+}
+
+func (in *inspector) input(word shell.Word) {
+	switch {
+	case !in.knowable(word):
+	case word.Glob:
+		pattern := Machine{Dir: escapeGlob(in.machine.Dir), Home: escapeGlob(in.machine.Home)}.Abs(word.Text)
+		if matches, err := filepath.Glob(pattern); err == nil && matches == nil && len(in.made) == 0 && !strings.ContainsAny(word.Text, "(![") && !strings.Contains(word.Text, "**") {
+			in.report(NoPath, word.Text, "no file matches %s", word.Text)
+		}
+	case isAbsent(in.resolve(word)):
+		in.report(NoPath, word.Text, "%s does not exist", word.Text)
+	}
+}
+
+func (in *inspector) output(word shell.Word) {
+	path := in.resolve(word)
+	if parent := filepath.Dir(path); in.knowable(word) && !word.Glob && !in.isMade(parent) && isAbsent(parent) {
+		in.report(NoParent, word.Text, "the folder %s does not exist", filepath.Dir(word.Text))
+	}
+	in.made, in.anyPath = append(in.made, path), in.anyPath || !word.Literal()
+}
+
+// isAbsent is false for a path that cannot be looked at, as sudo may reach it.
+func isAbsent(path string) bool {
+	_, err := os.Lstat(path)
+	return os.IsNotExist(err)
+}
