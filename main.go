@@ -5,8 +5,10 @@ import (
 	"os"
 
 	"ahem/client"
+	"ahem/internal/sandbox"
 )
 
 func main() {
+	sandbox.RunHelperIfAsked()
 	os.Exit(client.Main(os.Args[1:]))
 }
