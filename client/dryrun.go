@@ -43,6 +43,9 @@ func (a *app) dryRun(ctx context.Context, engine *suggest.Engine, run method, re
 	default:
 		for _, message := range held.request.Messages {
 			fmt.Fprintf(a.stdout, "%s\n%s\n", a.style().Dim("--- "+message.Role), termtext.Printable(message.Content))
+			for _, picture := range message.Images {
+				fmt.Fprintf(a.stdout, "[a picture of %d bytes]\n", len(picture))
+			}
 		}
 		if held.request.Schema != nil {
 			fmt.Fprintf(a.stdout, "%s\n%s\n", a.style().Dim("--- schema"), termtext.Printable(string(held.request.Schema)))

@@ -7,5 +7,6 @@ func (a *app) verbs() []*cobra.Command {
 	return []*cobra.Command{
 		a.fixVerb(),
 		a.askVerb(),
+		a.showVerb(),
 	}
 }

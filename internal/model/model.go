@@ -17,6 +17,8 @@ const (
 type Message struct {
 	Role    string `json:"role"`
 	Content string `json:"content"`
+	// Images holds PNG or JPEG data.
+	Images [][]byte `json:"images,omitempty"`
 }
 
 // Request is one call to a model. Its text must already be masked.

@@ -54,7 +54,7 @@ func (o *Ollama) Local() bool { return o.Address != nil && isLoopback(o.Address)
 
 // Chat sends the same load options with every request, since a change would load the model again.
 func (o *Ollama) Chat(ctx context.Context, request Request, onText func(string)) (Reply, error) {
-	chosen, err := o.Choose(ctx)
+	chosen, err := o.chooseFor(ctx, request)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -74,7 +74,9 @@ func (o *Ollama) Chat(ctx context.Context, request Request, onText func(string))
 	if !last.Done {
 		return Reply{}, o.explain(ctx, cmp.Or(err, errors.New("the reply broke off")))
 	}
-	o.noteSpeed(last.Metrics)
+	if !hasImages(request) {
+		o.noteSpeed(last.Metrics)
+	}
 	return Reply{Text: text.String(), CutOff: last.DoneReason == "length"}, nil
 }
 
@@ -93,7 +95,11 @@ func (o *Ollama) chatRequest(name string, request Request) *api.ChatRequest {
 		chat.Options["stop"] = request.Stop
 	}
 	for _, message := range request.Messages {
-		chat.Messages = append(chat.Messages, api.Message{Role: message.Role, Content: message.Content})
+		sent := api.Message{Role: message.Role, Content: message.Content}
+		for _, picture := range message.Images {
+			sent.Images = append(sent.Images, picture)
+		}
+		chat.Messages = append(chat.Messages, sent)
 	}
 	return chat
 }

@@ -1,0 +1,103 @@
+package kitty
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
+)
+
+// query asks for graphics, the cell size and then the device attributes, which every terminal gives, so that their
+// arrival ends the wait. A multiplexer takes the first for a title and some terminals print it, so the title is
+// saved and the line erased.
+const query = "\x1b[22;2t\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[23;2t\r\x1b[K\x1b[16t\x1b[c"
+
+// patience is spent only on a terminal that is very far away, or answers nothing.
+const patience = 3 * time.Second
+
+// Abilities is what a terminal says of itself.
+type Abilities struct {
+	Graphics bool
+	// Cell is a cell's size in pixels, or zero.
+	Cell image.Point
+}
+
+// Query asks the controlling terminal, and reads its replies so that none reaches the shell. It fails, having asked
+// nothing, in a background job and when keys are waiting, which it would swallow.
+func Query() (Abilities, error) {
+	tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
+	if err != nil {
+		return Abilities{}, err
+	}
+	defer tty.Close()
+	fd := int(tty.Fd())
+	if group, err := unix.IoctlGetInt(fd, unix.TIOCGPGRP); err != nil || group != unix.Getpgrp() {
+		return Abilities{}, errors.New("not in the foreground")
+	}
+	cooked, err := term.MakeRaw(fd)
+	if err != nil {
+		return Abilities{}, err
+	}
+	defer func() { _ = term.Restore(fd, cooked) }()
+	if readable(fd, time.Now()) {
+		return Abilities{}, errors.New("keys are waiting")
+	}
+	if _, err := tty.WriteString(query); err != nil {
+		return Abilities{}, err
+	}
+	return parseReplies(readReplies(tty, fd)), nil
+}
+
+// readReplies takes a byte at a time, to leave whatever is typed after them.
+func readReplies(tty *os.File, fd int) string {
+	var replies []byte
+	next, deadline := make([]byte, 1), time.Now().Add(patience)
+	for time.Now().Before(deadline) && readable(fd, deadline) {
+		if _, err := tty.Read(next); err != nil {
+			break
+		}
+		replies = append(replies, next[0])
+		if next[0] == 'c' && bytes.Contains(replies, []byte("\x1b[?")) {
+			break
+		}
+	}
+	return string(replies)
+}
+
+// readable uses select, since poll does not work on macOS's /dev/tty.
+func readable(fd int, deadline time.Time) bool {
+	for {
+		var set unix.FdSet
+		set.Set(fd)
+		wait := unix.NsecToTimeval(max(0, time.Until(deadline)).Nanoseconds())
+		if ready, err := unix.Select(fd+1, &set, nil, nil, &wait); !errors.Is(err, unix.EINTR) {
+			return ready > 0
+		}
+	}
+}
+
+func parseReplies(replies string) Abilities {
+	abilities := Abilities{Graphics: strings.Contains(replies, "\x1b_Gi=31;OK")}
+	var width, height uint8
+	if _, size, found := strings.Cut(replies, "\x1b[6;"); found {
+		if _, err := fmt.Sscanf(size, "%d;%dt", &height, &width); err == nil {
+			abilities.Cell = image.Pt(int(width), int(height))
+		}
+	}
+	return abilities
+}
+
+// HasPlaceholders judges a terminal by the name and version that it reported to tmux.
+func HasPlaceholders(terminal string) bool {
+	var major, minor int
+	if _, err := fmt.Sscanf(terminal, "kitty(%d.%d", &major, &minor); err == nil {
+		return major > 0 || minor >= 28
+	}
+	return strings.HasPrefix(terminal, "ghostty")
+}
