@@ -4,15 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"sync/atomic"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"ahem/client/render"
 	"ahem/internal/config"
-	"ahem/internal/model"
 	"ahem/internal/redact"
 	"ahem/internal/suggest"
+	"ahem/internal/wire"
 )
 
 const maxCandidates = 10
@@ -21,6 +22,7 @@ const maxCandidates = 10
 type answering struct {
 	dryRun     bool
 	candidates int
+	noCache    bool
 }
 
 // answersInJSON, as an annotation, gives a verb's errors the shape of an answer.
@@ -32,6 +34,7 @@ func (a *app) answeringFlags(verb *cobra.Command) *answering {
 	a.jsonFlag(verb)
 	verb.Flags().BoolVar(&options.dryRun, "dry-run", false, "print what a model would be sent, and send nothing")
 	verb.Flags().IntVar(&options.candidates, "candidates", 1, "look for up to `N` commands")
+	verb.Flags().BoolVar(&options.noCache, "no-cache", false, "ask the model even if it has answered the same request")
 	return options
 }
 
@@ -50,42 +53,70 @@ type answerJSON struct {
 // method is Engine.Fix or Engine.Ask.
 type method func(*suggest.Engine, context.Context, suggest.Request) (suggest.Answer, error)
 
-// answer runs a request and prints the result. The masker holds the secrets that the caller typed.
-func (a *app) answer(ctx context.Context, options *answering, run method, request suggest.Request, masker *redact.Masker) error {
+// answerer checks the flags and loads the settings.
+func (options *answering) answerer() (*answerer, error) {
 	if options.candidates < 1 || options.candidates > maxCandidates {
-		return usagef("--candidates takes a number from 1 to %d", maxCandidates)
+		return nil, usagef("--candidates takes a number from 1 to %d", maxCandidates)
 	}
 	settings, err := config.Load()
-	if err != nil {
-		return err
-	}
-	request.Candidates = options.candidates
-	engine := newEngine(settings)
-	if options.dryRun {
-		return a.dryRun(ctx, engine, run, request)
-	}
-	live := render.NewLive(a.stdout)
-	if !a.json {
-		request.OnText = func(conclusion string) { live.Show(a.style().Markdown(conclusion)) }
-	}
-	answer, err := run(engine, ctx, request)
-	live.Clear()
-	if err != nil {
-		return err
-	}
-	return a.printAnswer(settings, restored(answer, masker.Restore))
+	answerer := newAnswerer(settings)
+	answerer.noCache = options.noCache
+	return answerer, err
 }
 
-func newEngine(settings config.Config) *suggest.Engine {
-	engine := &suggest.Engine{RecipeDir: settings.Paths.Recipes(), CacheDir: settings.Paths.Cache}
-	if settings.HasModel() {
-		ollama := model.NewOllama(settings)
-		engine.Model = ollama
-		if !strings.EqualFold(settings.EmbeddingModel, config.NoModel) {
-			engine.Embedder = ollama
-		}
+// answer runs a request and prints the result. The masker holds the secrets that the caller typed.
+func (a *app) answer(ctx context.Context, options *answering, answerer *answerer, run method, request suggest.Request, masker *redact.Masker) error {
+	request.Candidates = options.candidates
+	if options.dryRun {
+		answerer.link.embed = false
+		return a.dryRun(ctx, &answerer.Engine, run, request)
 	}
-	return engine
+	stop := func() {}
+	if !a.json {
+		request.OnText, stop = a.showProgress(answerer.status)
+	}
+	answer, err := run(&answerer.Engine, ctx, request)
+	stop()
+	if err != nil {
+		return err
+	}
+	err = a.printAnswer(answerer.settings, restored(answer, masker.Restore))
+	if request.Question != "" && !answer.Empty() {
+		_, _ = call(ctx, answerer.link, false, wire.Tell, wire.Told{Turn: turnOf(request.Question, answer, 0), Dir: redact.String(request.Machine.Dir), FromVerb: true})
+	}
+	return err
+}
+
+func turnOf(question string, answer suggest.Answer, chosen int) wire.Turn {
+	turn := wire.Turn{Question: question, Conclusion: redact.String(answer.Conclusion)}
+	if chosen >= 0 && chosen < len(answer.Candidates) {
+		turn.Command = redact.String(answer.Candidates[chosen].Command)
+	}
+	return turn
+}
+
+// showProgress draws the text so far, and what is being waited for, until stop erases both.
+func (a *app) showProgress(status func() string) (onText func(string), stop func()) {
+	var text atomic.Value
+	text.Store("")
+	done, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		live, begun := render.NewLive(a.stdout), time.Now()
+		defer live.Clear()
+		for a.style().Width > 0 {
+			select {
+			case <-done:
+				return
+			case <-time.After(render.Frame):
+				live.Show(append(a.style().Markdown(text.Load().(string)), a.style().Spinner(status(), time.Since(begun))))
+			}
+		}
+	}()
+	return func(soFar string) { text.Store(soFar) }, func() {
+		close(done)
+		<-stopped
+	}
 }
 
 func restored(answer suggest.Answer, restore func(string) string) suggest.Answer {

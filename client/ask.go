@@ -1,12 +1,15 @@
 package client
 
 import (
+	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ahem/internal/redact"
 	"ahem/internal/suggest"
+	"ahem/internal/termtext"
 )
 
 func (a *app) askVerb() *cobra.Command {
@@ -23,10 +26,28 @@ func (a *app) askVerb() *cobra.Command {
 		if request.Question == "" {
 			return usagef("there is no question; put it after `ahem ask`")
 		}
-		if len(*images) > 0 {
-			return a.answer(verb.Context(), options, a.looking(*images, a.notice), request, masker)
+		answerer, err := options.answerer()
+		if err != nil {
+			return err
 		}
-		return a.answer(verb.Context(), options, (*suggest.Engine).Ask, request, masker)
+		_, _ = answerer.link.situate(verb.Context(), &request, 0)
+		if request.Input, err = a.pipedInput(*images); err != nil {
+			return err
+		}
+		request.Input = masker.Mask(request.Input)
+		if len(*images) > 0 {
+			return a.answer(verb.Context(), options, answerer, a.looking(*images, a.notice), request, masker)
+		}
+		return a.answer(verb.Context(), options, answerer, (*suggest.Engine).Ask, request, masker)
 	}
 	return verb
+}
+
+// pipedInput reads a pipe or a file on standard input, unless a flag has claimed it.
+func (a *app) pipedInput(claims []string) (string, error) {
+	info, err := a.stdin.Stat()
+	if err != nil || slices.Contains(claims, "-") || !info.Mode().IsRegular() && info.Mode()&fs.ModeNamedPipe == 0 {
+		return "", nil
+	}
+	return termtext.Read(a.stdin)
 }

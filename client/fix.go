@@ -1,11 +1,14 @@
 package client
 
 import (
+	"context"
+	"errors"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"ahem/internal/check"
 	"ahem/internal/record"
 	"ahem/internal/redact"
 	"ahem/internal/suggest"
@@ -25,22 +28,53 @@ func (a *app) fixVerb() *cobra.Command {
 	verb.Flags().StringVar(&given.Text, "command", "", "the `command` that failed")
 	verb.Flags().IntVar(&given.Exit, "exit", 1, "its exit `status`")
 	verb.Flags().StringVar(&outputFile, "output-file", "", "a `file` with its output, or - for standard input")
-	verb.RunE = func(verb *cobra.Command, _ []string) (err error) {
+	verb.RunE = func(verb *cobra.Command, _ []string) error {
+		answerer, err := options.answerer()
+		if err != nil {
+			return err
+		}
 		request, masker := suggest.Request{Machine: thisMachine()}, redact.New(0)
-		if strings.TrimSpace(given.Text) == "" {
-			return usagef("give the command that failed with --command")
+		if flags := verb.Flags(); flags.Changed("command") || flags.Changed("exit") || flags.Changed("output-file") {
+			request.Failure, err = a.givenFailure(given, outputFile, request.Machine, masker)
+		} else {
+			err = answerer.lastFailure(verb.Context(), &request)
 		}
-		if given.Captured = outputFile != ""; given.Captured {
-			if given.Output, err = a.readOutput(outputFile); err != nil {
-				return err
-			}
+		if err != nil {
+			return err
 		}
-		given.Text, given.Output = masker.Mask(given.Text), masker.Mask(given.Output)
-		given.Dir, given.Shell = request.Machine.Dir, request.Machine.Shell
-		request.Failure = &given
-		return a.answer(verb.Context(), options, (*suggest.Engine).Fix, request, masker)
+		if !request.Failure.Captured && request.Failure.Counter > 0 {
+			a.notice(unseenOutput)
+		}
+		return a.answer(verb.Context(), options, answerer, (*suggest.Engine).Fix, request, masker)
 	}
 	return verb
+}
+
+const unseenOutput = "ahem saw no output from that command; `ahem doctor` says why"
+
+func (a *answerer) lastFailure(ctx context.Context, request *suggest.Request) error {
+	if a.link.client.Spool == "" {
+		return errors.New("this shell has no ahem hooks; run `ahem setup` and open a new one, or give the failure with --command")
+	}
+	if _, err := a.link.situate(ctx, request, 0); err != nil {
+		return err
+	}
+	if request.Failure == nil {
+		return errors.New("there is no failure among this shell's last commands")
+	}
+	return nil
+}
+
+func (a *app) givenFailure(given record.Command, outputFile string, machine check.Machine, masker *redact.Masker) (_ *record.Command, err error) {
+	if strings.TrimSpace(given.Text) == "" {
+		return nil, usagef("give the command that failed with --command")
+	}
+	if given.Captured = outputFile != ""; given.Captured {
+		given.Output, err = a.readOutput(outputFile)
+	}
+	given.Text, given.Output = masker.Mask(strings.TrimSpace(given.Text)), masker.Mask(given.Output)
+	given.Dir, given.Shell = machine.Dir, machine.Shell
+	return &given, err
 }
 
 func (a *app) readOutput(path string) (string, error) {

@@ -7,6 +7,20 @@ func (a *app) verbs() []*cobra.Command {
 	return []*cobra.Command{
 		a.fixVerb(),
 		a.askVerb(),
+		a.logVerb(),
+		a.forgetVerb(),
+		a.pauseVerb(),
+		a.resumeVerb(),
 		a.showVerb(),
+		a.setupVerb(),
+		a.tryVerb(),
+		a.doctorVerb(),
+		a.uninstallVerb(),
+		a.initVerb(),
+		a.daemonVerb(),
+		a.promptVerb(),
+		a.relayVerb(),
+		a.tapVerb(),
+		settingsTopic(),
 	}
 }

@@ -3,10 +3,12 @@ package config
 
 import (
 	"cmp"
+	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -16,7 +18,12 @@ import (
 // NoModel, as the model's name, turns the model off.
 const NoModel = "none"
 
-// Config holds the settings. docs/settings.md describes each.
+// Example lists every setting with its default.
+//
+//go:embed example.toml
+var Example string
+
+// Config holds the settings. example.toml describes each.
 type Config struct {
 	Model          string   `toml:"model"`
 	EmbeddingModel string   `toml:"embedding_model"`
@@ -133,4 +140,17 @@ func lineOf(text string, key toml.Key) int {
 		}
 	}
 	return number
+}
+
+// SetModel names the model in a settings file that names none.
+func SetModel(paths Paths, name string) error {
+	text, err := os.ReadFile(paths.File())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	rest := regexp.MustCompile(`(?m)^\s*model\s*=\s*(""|'').*\n?`).ReplaceAllString(strings.TrimPrefix(string(text), "\ufeff"), "")
+	if err := os.MkdirAll(paths.Config, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(paths.File(), fmt.Appendf(nil, "model = %q\n%s", name, rest), 0o600)
 }

@@ -73,6 +73,11 @@ func (p Paths) Runtime() string {
 	return filepath.Join(os.TempDir(), p.tag())
 }
 
+// IsRuntime reports whether dir is what Runtime gives in some process of this user and home.
+func (p Paths) IsRuntime(dir string) bool {
+	return filepath.IsAbs(dir) && filepath.Base(dir) == p.tag()
+}
+
 // tag keeps apart users, and one user's several homes, in a shared folder.
 func (p Paths) tag() string {
 	sum := sha256.Sum256([]byte(p.State))

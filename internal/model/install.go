@@ -69,3 +69,12 @@ func (o *Ollama) install(ctx context.Context, progress Progress, call func(func(
 	o.installed = nil
 	return nil
 }
+
+// Default is the model that suits this machine.
+func Default() string {
+	// A machine sold with 16 GB reports a little less.
+	if totalMemory() >= 15_000_000_000 && hasGPU() {
+		return DefaultLarge
+	}
+	return DefaultSmall
+}

@@ -124,24 +124,6 @@ func (o *Ollama) Embed(ctx context.Context, texts []string) ([][]float32, string
 	return reply.Embeddings, chosen.Name, nil
 }
 
-// Loaded reports whether the chat model is in memory, without loading it.
-func (o *Ollama) Loaded(ctx context.Context) bool {
-	chosen, err := o.Choose(ctx)
-	if err != nil {
-		return false
-	}
-	running, err := o.client.ListRunning(ctx)
-	if err != nil {
-		return false
-	}
-	for _, loaded := range running.Models {
-		if sameName(loaded.Name, chosen.Name) {
-			return true
-		}
-	}
-	return false
-}
-
 // ErrNotRunning is wrapped, beside ErrUnavailable, when nothing listens at Ollama's address.
 var ErrNotRunning = errors.New("no Ollama is running")
 

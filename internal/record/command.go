@@ -28,6 +28,8 @@ type Command struct {
 	Output     string    `json:"output"`
 	// Captured tells a command that printed nothing from one whose output nobody saw.
 	Captured bool `json:"captured"`
+	// Question marks something that the user asked, with the answer as its output. It has no counter.
+	Question bool `json:"question,omitempty"`
 }
 
 // isFailure leaves out what the user or a pipe's reader brought about: Ctrl-C, SIGPIPE, and a stop on Linux or macOS.

@@ -47,7 +47,7 @@ func (s Spool) Session() string {
 	return strings.TrimSuffix(filepath.Base(string(s)), filepath.Ext(string(s)))
 }
 
-// Scratch is the file through which bash reads the output of its own builtins without a fork.
+// Scratch is the file through which bash and zsh read the output of their own builtins without a fork.
 func (s Spool) Scratch() string { return string(s) + "-scratch" }
 
 // Create makes whatever is missing of the spool's files. Hooks never do, since theirs would be readable by others.
@@ -55,7 +55,7 @@ func (s Spool) Create() error {
 	if err := config.MakePrivate(filepath.Dir(string(s))); err != nil {
 		return err
 	}
-	if s.Shell() == "bash" {
+	if s.Shell() != "fish" {
 		scratch, err := os.OpenFile(s.Scratch(), os.O_CREATE|os.O_WRONLY, 0o600)
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 const (
@@ -23,6 +24,7 @@ type span struct{ start, end int }
 // Masker gives each secret a numbered mask. The same texts in the same order and scope get the same masks.
 type Masker struct {
 	scope   int64
+	mutex   sync.Mutex
 	secrets []string
 }
 
@@ -40,6 +42,8 @@ func HasMask(text string) bool { return strings.Contains(text, maskPrefix) }
 // Mask masks the text's secrets, and any that this masker has met before.
 func (m *Masker) Mask(text string) string {
 	spans := find(text)
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
 	for _, found := range merge(spans) {
 		m.maskFor(text[found.start:found.end])
 	}
@@ -53,6 +57,8 @@ func (m *Masker) Mask(text string) string {
 
 // Restore puts back the secrets that this masker has masked.
 func (m *Masker) Restore(text string) string {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
 	pairs := make([]string, 0, 2*len(m.secrets))
 	for _, secret := range m.secrets {
 		pairs = append(pairs, m.maskFor(secret), secret)

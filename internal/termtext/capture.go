@@ -111,6 +111,9 @@ func (c *Capture) dropOlderHalf() {
 	c.tail = c.tail[:copy(c.tail, c.tail[cut:])]
 }
 
+// Len is the memory that the capture holds, in bytes.
+func (c *Capture) Len() int { return cap(c.head) + cap(c.tail) + len(c.errors)*maxLine }
+
 // Text is what the output left on a terminal of that size.
 func (c *Capture) Text(size Size) string {
 	if size.Columns <= 1 || size.Rows <= 0 {

@@ -3,6 +3,7 @@ package termtext
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -232,7 +233,14 @@ func (s *screen) lines() (lines []string) {
 			line.WriteString(strings.TrimPrefix(cell, covered))
 		}
 		if !r.wrapped || i == len(s.rows)-1 {
-			lines = append(lines, strings.TrimRight(line.String(), " "))
+			text := strings.TrimRight(line.String(), " ")
+			// zsh and fish end an unfinished last line with a sign and a row of spaces.
+			if i == len(s.rows)-1 && line.Len()-len(text) >= s.size.Columns-2 && i > 0 && s.rows[i-1].wrapped {
+				if sign, size := utf8.DecodeLastRuneInString(text); strings.ContainsRune("%#⏎¶", sign) {
+					text = text[:len(text)-size]
+				}
+			}
+			lines = append(lines, text)
 			line.Reset()
 		}
 	}

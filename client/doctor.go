@@ -1,0 +1,201 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sys/unix"
+
+	"ahem/client/render"
+	"ahem/internal/config"
+	"ahem/internal/model"
+	"ahem/internal/record"
+	"ahem/internal/termtext"
+	"ahem/internal/wire"
+	"ahem/shellinit"
+)
+
+// The states of a part.
+const (
+	healthy = "ok"
+	notable = "note"
+	broken  = "problem"
+)
+
+// finding is one part's state. Its detail ends with the command that mends it, if it needs mending.
+type finding struct {
+	Part   string `json:"part"`
+	State  string `json:"state"`
+	Detail string `json:"detail"`
+}
+
+type examination struct {
+	ctx      context.Context
+	settings config.Config
+	findings []finding
+}
+
+func (e *examination) find(part, state, format string, args ...any) {
+	e.findings = append(e.findings, finding{part, state, fmt.Sprintf(format, args...)})
+}
+
+func (a *app) doctorVerb() *cobra.Command {
+	verb := &cobra.Command{
+		Use: "doctor", GroupID: groupInstall, Short: "Show each part's state, and the command that mends it", Args: cobra.NoArgs,
+		RunE: func(verb *cobra.Command, _ []string) error {
+			e := &examination{ctx: verb.Context()}
+			for _, examine := range []func(){e.readSettings, e.binary, e.shell, e.capture, e.daemon, e.disk, e.model} {
+				examine()
+			}
+			if a.json {
+				_ = a.printJSON(map[string][]finding{"findings": e.findings})
+			} else {
+				a.printFindings(e.findings)
+			}
+			if slices.ContainsFunc(e.findings, func(f finding) bool { return f.State == broken }) {
+				return exitError{status: statusFailed}
+			}
+			return nil
+		},
+	}
+	a.jsonFlag(verb)
+	return verb
+}
+
+func (a *app) printFindings(findings []finding) {
+	style := a.style()
+	for _, f := range findings {
+		paint := map[string]func(string) string{healthy: style.Good, notable: style.Warn, broken: style.Bad}[f.State]
+		head := paint(fmt.Sprintf("%-7s", f.State)) + fmt.Sprintf("  %-9s", f.Part)
+		fmt.Fprint(a.stdout, render.Text(render.Prefix(head, strings.Split(termtext.Printable(f.Detail), "\n"))))
+	}
+}
+
+func (e *examination) readSettings() {
+	var err error
+	if e.settings, err = config.Load(); err != nil {
+		e.find("settings", broken, "%v\nNothing is stored until that is mended.", err)
+		e.settings.Model = config.NoModel
+	} else if _, err := os.Stat(e.settings.Paths.File()); err != nil {
+		e.find("settings", healthy, "the defaults; `ahem help settings` lists them")
+	} else {
+		e.find("settings", healthy, "%s", e.settings.Paths.File())
+	}
+}
+
+func (e *examination) binary() {
+	onPath, err := exec.LookPath("ahem")
+	onPath, _ = filepath.EvalSymlinks(onPath)
+	switch self, _ := filepath.EvalSymlinks(wire.Binary()); {
+	case err != nil:
+		e.find("binary", notable, "%s is not on your PATH; ? works without that, and for the verbs add %s", ownPath(), filepath.Dir(ownPath()))
+	case onPath != self:
+		e.find("binary", notable, "this is %s (%s), but PATH finds %s first; delete the older one", self, config.Version(), onPath)
+	default:
+		e.find("binary", healthy, "%s (%s)", ownPath(), config.Version())
+	}
+}
+
+func (e *examination) shell() {
+	spool := wire.NewClient(e.settings.Paths).Spool
+	program := cmp.Or(spool.Shell(), os.Getenv("SHELL"), "bash")
+	shell, err := shellinit.Lookup(program)
+	if err == nil && spool == "" {
+		err = shell.CheckVersion(e.ctx, program)
+	}
+	if err != nil {
+		e.find("shell", broken, "%v", err)
+		return
+	}
+	switch ours, current := shellinit.HasLine(shell.RCFile(), shell.RCLine(ownPath())); {
+	case ours && !current:
+		e.find("shell", notable, "%s loads ahem from another path, where the binary may be gone; run `ahem setup`", shell.RCFile())
+	case spool != "":
+		e.find("shell", healthy, "the hooks are loaded in this %s", shell.Name)
+	case shell.Loads():
+		e.find("shell", notable, "%s loads ahem, but this shell has no hooks; open a new terminal. %s", shell.RCFile(), shell.LoginAdvice())
+	default:
+		e.find("shell", broken, "%s does not load ahem; run `ahem setup`", shell.RCFile())
+	}
+	for _, name := range strings.Fields(os.Getenv("AHEM_KEYS_TAKEN")) {
+		e.find("keys", notable, "%s is taken by you or another tool, and was left alone; choose another as keys.%s in %s",
+			map[string]config.Key{"ask": e.settings.Keys.Ask, "line": e.settings.Keys.Line}[name], name, e.settings.Paths.File())
+	}
+	if record.Paused(e.settings.Paths) {
+		e.find("record", notable, "recording is paused; run `ahem resume`")
+	}
+}
+
+func (e *examination) capture() {
+	switch source := config.Capture(os.Getenv("AHEM_SOURCE")); {
+	case source == "":
+	case source != config.CaptureOff:
+		e.find("output", healthy, "comes from %s", map[config.Capture]string{
+			config.CaptureRelay: "the relay", config.CaptureTmux: "tmux", config.CaptureKitty: "kitty"}[source])
+	case e.settings.Capture != config.CaptureAuto && e.settings.Capture != config.CaptureRelay:
+		e.find("output", notable, "is not captured, since capture is set to %s; set it to auto", e.settings.Capture)
+	default:
+		e.find("output", broken, "is not captured: the relay can start only while the shell does, before anything redirects its output;\n"+
+			"move ahem's line to the top of your rc file, and open a new terminal")
+	}
+}
+
+func (e *examination) daemon() {
+	client := wire.NewClient(e.settings.Paths)
+	client.Patience = 3 * time.Second
+	state, err := wire.Status.Call(e.ctx, client, wire.Nothing{})
+	if pid, held := wire.Holder(client.Paths); errors.Is(err, wire.ErrSilent) && held {
+		e.find("daemon", broken, "process %d is stopped or stuck, and commands are waiting for it; run `ahem daemon stop`", pid)
+		return
+	} else if err != nil {
+		e.find("daemon", broken, "%v", err)
+		return
+	}
+	e.find("daemon", healthy, "process %d, %s (%s)", state.PID, state.Binary, state.Version)
+	switch {
+	case state.Trouble != "":
+		e.find("record", broken, "commands are waiting to be stored: %s", state.Trouble)
+	case e.settings.Store == config.StoreMemory:
+		e.find("record", healthy, "in memory only")
+	default:
+		e.find("record", healthy, "%s", client.Paths.Database())
+	}
+	for _, file := range setAside(client.Paths) {
+		e.find("record", notable, "a corrupt database was set aside as %s; rescue it with sqlite3's .recover, or delete it", file)
+	}
+}
+
+func (e *examination) disk() {
+	for _, dir := range []string{e.settings.Paths.Data, filepath.Dir(e.settings.Paths.Runtime())} {
+		var stat unix.Statfs_t
+		if unix.Statfs(dir, &stat) == nil && stat.Blocks > 0 && stat.Bavail*uint64(stat.Bsize) < 256<<10 {
+			e.find("disk", broken, "the disk that holds %s is full, so commands may go unrecorded; free some space", dir)
+		}
+	}
+}
+
+func (e *examination) model() {
+	if !e.settings.HasModel() {
+		e.find("model", healthy, "none")
+		return
+	}
+	ollama := model.NewOllama(e.settings)
+	chosen, err := ollama.Choose(e.ctx)
+	switch {
+	case err != nil:
+		e.find("model", broken, "%v", err)
+	case chosen.Remote || !ollama.Local():
+		e.find("model", notable, "%s, through %s; prompts leave this machine, as your settings ask", chosen.Name, ollama.Address.Host)
+	default:
+		e.find("model", healthy, "%s, from Ollama at %s", chosen.Name, ollama.Address.Host)
+	}
+}

@@ -1,0 +1,79 @@
+package client
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"ahem/hooks"
+	"ahem/internal/config"
+	"ahem/internal/record"
+	"ahem/internal/wire"
+	"ahem/shellinit"
+)
+
+func (a *app) initVerb() *cobra.Command {
+	var running bool
+	verb := &cobra.Command{
+		Use: "init zsh|bash|fish", GroupID: groupInstall, Short: "Print the hooks for a shell; setup adds this to your rc file",
+		Example: "  eval \"$(ahem init zsh)\"\n  eval \"$(ahem init bash)\"\n  ahem init fish | source",
+		Args:    cobra.ExactArgs(1), ValidArgs: record.Shells, Annotations: map[string]string{ownSignals: ""},
+		RunE: func(_ *cobra.Command, args []string) error {
+			shell, err := shellinit.Lookup(args[0])
+			if err != nil {
+				return usagef("%v", err)
+			}
+			// A mistake in the settings is for `?` and doctor to name. The daemon stores nothing until it is mended.
+			settings, _ := config.Load()
+			_, err = fmt.Fprint(a.stdout, shell.Init(settings, ownPath(), running))
+			return err
+		},
+	}
+	verb.Flags().BoolVar(&running, "running", false, "the shell is past starting, so it gets no relay")
+	_ = verb.Flags().MarkHidden("running")
+	return verb
+}
+
+// ownPath prefers the name that this program was called by, since a package manager's link outlives an upgrade.
+func ownPath() string {
+	called, err := exec.LookPath(os.Args[0])
+	if err == nil {
+		called, err = filepath.Abs(called)
+	}
+	if err == nil {
+		named, namedErr := os.Stat(called)
+		if running, err := os.Stat(wire.Binary()); namedErr == nil && err == nil && os.SameFile(named, running) {
+			return called
+		}
+	}
+	return wire.Binary()
+}
+
+func (a *app) relayVerb() *cobra.Command {
+	return &cobra.Command{
+		Use: "relay", Hidden: true, Short: "Stand between the terminal and the shell, for init", Annotations: map[string]string{ownSignals: ""},
+		RunE: func(*cobra.Command, []string) error {
+			status, err := hooks.Relay()
+			if err != nil {
+				return err
+			}
+			return exitError{status: status}
+		},
+	}
+}
+
+func (a *app) tapVerb() *cobra.Command {
+	return &cobra.Command{
+		Use: "tap SPOOL PANE SOCKET SERVER", Hidden: true, Short: "Read a tmux pane's output, for init",
+		Args: cobra.ExactArgs(4), Annotations: map[string]string{ownSignals: ""},
+		RunE: func(_ *cobra.Command, args []string) error {
+			closeInherited()
+			server, _ := strconv.Atoi(args[3])
+			return hooks.Tap(a.stdin, record.Spool(args[0]), hooks.Pane{ID: args[1], Socket: args[2], ServerPID: server})
+		},
+	}
+}

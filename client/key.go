@@ -1,0 +1,220 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ahem/client/prompt"
+	"ahem/internal/check"
+	"ahem/internal/config"
+	"ahem/internal/record"
+	"ahem/internal/redact"
+	"ahem/internal/suggest"
+	"ahem/internal/wire"
+)
+
+// keyPress is one press of `?` or Alt-`?`.
+type keyPress struct {
+	*answerer
+	counter  int64
+	private  bool
+	pasteOff bool
+	// line is what the user had typed.
+	line    string
+	request suggest.Request
+	// masker masks what is typed now, and restorers know the secrets in the shell's last commands.
+	masker    *redact.Masker
+	restorers []*redact.Masker
+}
+
+func (a *app) promptVerb() *cobra.Command {
+	press := &keyPress{masker: redact.New(0)}
+	verb := &cobra.Command{
+		Use: "prompt", Hidden: true, Args: cobra.NoArgs, Short: "Open the question prompt, for the hooks",
+		RunE: func(verb *cobra.Command, _ []string) error { return a.runPrompt(verb.Context(), press) },
+	}
+	verb.Flags().Int64Var(&press.counter, "counter", 0, "the shell's last command")
+	verb.Flags().BoolVar(&press.private, "private", false, "the shell keeps no history")
+	verb.Flags().BoolVar(&press.pasteOff, "paste-off", false, "the shell has turned bracketed paste off")
+	return verb
+}
+
+// runPrompt prints "kept" if it left an explanation on the screen or else "wiped", and on the next line any text for
+// the shell's line.
+func (a *app) runPrompt(ctx context.Context, press *keyPress) error {
+	tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
+	if err != nil {
+		return err
+	}
+	defer tty.Close()
+	settings, settingsErr := config.Load()
+	if settingsErr != nil {
+		// The mistake may be in the very setting that turns the model off.
+		settings.Model = config.NoModel
+	}
+	press.answerer, press.request.Machine = newAnswerer(settings), thisMachine()
+	if err := press.readShell(a.stdin); err != nil {
+		return err
+	}
+	opened := press.open(ctx, settingsErr)
+	opened.TTY = tty
+	result, err := opened.Run(ctx)
+	if err != nil {
+		return err
+	}
+	press.tell(ctx, result)
+	reply := "wiped"
+	if result.Kept {
+		reply = "kept"
+	}
+	if result.Line != "" {
+		reply += "\n" + press.restore(result.Line)
+	}
+	if result.Chosen >= 0 {
+		prompt.Settle(tty)
+	}
+	_, err = fmt.Fprintln(a.stdout, reply)
+	return err
+}
+
+// readShell reads fields that end with NUL: "l" and the line, then "r", a counter, ":" and that command as it was
+// typed. The names of the shell's aliases and functions come last, one to a line.
+func (k *keyPress) readShell(from io.Reader) error {
+	data, err := io.ReadAll(from)
+	for field := range strings.SplitSeq(string(data), "\x00") {
+		tag, value, _ := strings.Cut(field, ":")
+		counter, notCommand := strconv.ParseInt(strings.TrimPrefix(tag, "r"), 10, 64)
+		switch {
+		case len(k.restorers) == 0:
+			k.line, k.restorers = strings.TrimPrefix(field, "l"), []*redact.Masker{k.masker}
+		case notCommand == nil && strings.HasPrefix(tag, "r"):
+			masker := redact.New(counter)
+			masker.Mask(value)
+			k.restorers = append(k.restorers, masker)
+		default:
+			k.request.Machine.Names = slices.DeleteFunc(strings.Fields(field), func(name string) bool { return strings.HasPrefix(name, "_") })
+		}
+	}
+	return err
+}
+
+func (k *keyPress) restore(command string) string {
+	for _, masker := range k.restorers {
+		command = masker.Restore(command)
+	}
+	return command
+}
+
+func (k *keyPress) open(ctx context.Context, settingsErr error) prompt.Prompt {
+	scene, err := k.link.situate(ctx, &k.request, k.counter)
+	opened := prompt.Prompt{PasteOff: k.pasteOff, Earlier: scene.Questions, Answer: k.answer, Status: k.status}
+	if literal := k.settings.Keys.Ask.Sequence(); len(literal) == 1 && literal >= " " {
+		opened.Literal = literal
+	}
+	line := strings.TrimSpace(k.line)
+	opened.Immediate, k.private = line != "", k.private || strings.HasPrefix(k.line, " ")
+	switch failure := k.request.Failure; {
+	case line != "" && readsAsWords(line):
+		opened.Question = line
+	case line != "" && (failure == nil || k.restore(failure.Text) != line):
+		k.request.Failure = &record.Command{Text: k.masker.Mask(line), Dir: k.request.Machine.Dir, Shell: k.request.Machine.Shell}
+		opened.Subject = k.request.Failure.Text
+	case failure != nil:
+		opened.Subject = fmt.Sprintf("exit %d: %s", failure.FailedStatus(), failure.Text)
+		if !failure.Captured {
+			opened.Notice = unseenOutput
+		}
+	}
+	if err = cmp.Or(settingsErr, err); err != nil {
+		opened.Notice = err.Error()
+	}
+	if k.Model != nil {
+		_, _ = call(ctx, k.link, true, wire.Warm, wire.Warming{Env: thisEnv(), Fixing: opened.Subject != ""})
+	}
+	return opened
+}
+
+// readsAsWords tells a request in words from a command, which a first word such as "find" does not settle.
+func readsAsWords(line string) bool {
+	words := strings.Fields(strings.ToLower(line))
+	isCommon := func(word string) bool {
+		return slices.Contains(strings.Fields("the a an my me i is are this that these what which how why where here of with than over into from every"), word)
+	}
+	isSyntax := func(word string) bool {
+		return len(word) > 1 && word[0] == '-' || strings.ContainsAny(word, `|&;<>$="`) || word[0] == '\''
+	}
+	switch {
+	case strings.HasPrefix(line, "#"), slices.Contains([]string{"how", "what", "why"}, words[0]), strings.HasSuffix(line, "？"):
+		return true
+	case slices.ContainsFunc(words, isSyntax):
+		return false
+	}
+	return len(words) > 2 && slices.ContainsFunc(words, isCommon) || words[0][0] >= 0x80 ||
+		len(words) > 3 && !strings.ContainsAny(line, "/.")
+}
+
+// answer looks for more candidates without the model before it asks the model.
+func (k *keyPress) answer(ctx context.Context, question string, seen []string, onText func(string)) (suggest.Answer, error) {
+	request, run := k.request, method((*suggest.Engine).Fix)
+	if request.OnText = onText; question != "" {
+		request.Question, run = k.masker.Mask(question), (*suggest.Engine).Ask
+	}
+	if len(seen) > 0 {
+		quick := k.Engine
+		quick.Model, request.Candidates = nil, maxCandidates
+		answer, err := run(&quick, ctx, request)
+		if err != nil || slices.ContainsFunc(answer.Candidates, func(c suggest.Candidate) bool { return !slices.Contains(seen, c.Command) }) {
+			return answer, err
+		}
+		request.Candidates, request.Rejected = 1, seen
+	}
+	answer, err := run(&k.Engine, ctx, request)
+	if at := answer.Location; at != nil && len(answer.Candidates) == 0 && len(seen) == 0 {
+		answer.Candidates = editorAt(request.Machine, *at)
+	}
+	return answer, err
+}
+
+// editorAt offers to open the user's editor at a line.
+func editorAt(machine check.Machine, at suggest.Location) []suggest.Candidate {
+	editor := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")))
+	for _, fallback := range []string{"editor", "nano", "vi"} {
+		if _, found := machine.LookPath(fallback); editor == "" && found {
+			editor = fallback
+		}
+	}
+	if editor == "" || strings.ContainsFunc(at.File, func(r rune) bool { return r < ' ' }) {
+		return nil
+	}
+	if strings.HasPrefix(at.File, "-") || strings.HasPrefix(at.File, "+") {
+		at.File = "./" + at.File
+	}
+	command := fmt.Sprintf("%s +%d %s", editor, at.Line, check.Quote(machine.Shell, at.File))
+	place := check.Quote(machine.Shell, fmt.Sprintf("%s:%d", at.File, at.Line))
+	switch program := strings.Fields(editor)[0]; program[strings.LastIndexByte(program, '/')+1:] {
+	case "code", "codium", "cursor":
+		command = editor + " --goto " + place
+	case "subl", "zed", "hx":
+		command = editor + " " + place
+	}
+	return []suggest.Candidate{{Command: command, Note: "opens your editor at the line", Risk: check.Unknown, Source: suggest.FromRule}}
+}
+
+func (k *keyPress) tell(ctx context.Context, result prompt.Result) {
+	told := wire.Told{Dir: redact.String(k.request.Machine.Dir), Private: k.private || result.Hidden}
+	told.Turn = turnOf(k.masker.Mask(result.Question), result.Answer, result.Chosen)
+	if result.Question == "" && result.Chosen >= 0 && k.request.Failure != nil && result.Answer.Location == nil {
+		told.Fixing = k.request.Failure.Counter
+	}
+	if told.Fixing > 0 || result.Question != "" && result.Kept {
+		_, _ = call(context.WithoutCancel(ctx), k.link, false, wire.Tell, told)
+	}
+}

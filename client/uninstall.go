@@ -1,0 +1,96 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"ahem/internal/config"
+	"ahem/internal/record"
+	"ahem/internal/wire"
+	"ahem/shellinit"
+)
+
+func (a *app) uninstallVerb() *cobra.Command {
+	verb := &cobra.Command{
+		Use: "uninstall", GroupID: groupInstall, Short: "Undo setup, stop the daemon, and list what remains", Args: cobra.NoArgs,
+	}
+	d := a.dialogFor(verb)
+	purge := verb.Flags().Bool("purge", false, "also delete the record, the settings and the caches")
+	verb.RunE = func(verb *cobra.Command, _ []string) error {
+		ctx, paths := verb.Context(), config.Locate()
+		if *purge && d.attended() && !d.confirm(ctx, false, "Delete the record and your settings for good?") {
+			return errors.New("nothing was changed")
+		}
+		failures := errors.Join(d.removeLines(), stopRecording(ctx, paths))
+		folders := []string{paths.Data, paths.Config, paths.Cache, paths.State}
+		if *purge && failures == nil {
+			for _, dir := range folders {
+				failures = errors.Join(failures, os.RemoveAll(dir))
+				if filepath.Base(filepath.Dir(dir)) == "ahem" {
+					_ = syscall.Rmdir(filepath.Dir(dir))
+				}
+			}
+		}
+		d.listRemains(append(folders, ownPath()), *purge)
+		return failures
+	}
+	return verb
+}
+
+func (d *dialog) removeLines() (failures error) {
+	for _, shell := range shellinit.Shells() {
+		removed, err := shellinit.RemoveLine(shell.RCFile())
+		if failures = errors.Join(failures, err); removed && err == nil {
+			d.say("Took ahem's line out of %s.", shell.RCFile())
+		}
+		if shell.Loads() {
+			d.say("%s still has a line that loads ahem; delete it yourself.", shell.RCFile())
+		}
+	}
+	return failures
+}
+
+// stopRecording deletes the spools, so that the hooks of open shells go quiet and nothing starts the daemon again.
+func stopRecording(ctx context.Context, paths config.Paths) error {
+	client := wire.NewClient(paths)
+	_, err := client.Shutdown(ctx)
+	for _, dir := range record.Folders(paths) {
+		err = errors.Join(err, os.RemoveAll(dir))
+	}
+	// A source may have started one in between.
+	_, again := client.Shutdown(ctx)
+	for _, dir := range record.Folders(paths) {
+		err = errors.Join(err, os.RemoveAll(dir))
+	}
+	return errors.Join(err, again, os.RemoveAll(record.Registry(paths)))
+}
+
+func (d *dialog) listRemains(places []string, purged bool) {
+	d.say("The daemon is stopped. What remains:")
+	for _, place := range places {
+		size, found := uint64(0), false
+		_ = filepath.WalkDir(place, func(_ string, entry fs.DirEntry, err error) error {
+			if err == nil {
+				found = true
+				if info, err := entry.Info(); err == nil && !entry.IsDir() {
+					size += uint64(info.Size())
+				}
+			}
+			return nil
+		})
+		if found {
+			d.say("  %8s  %s", humanize.Bytes(size), place)
+		}
+	}
+	if !purged {
+		d.say("`ahem uninstall --purge` deletes all but the binary.")
+	}
+	d.say("Ollama and its models are left alone; `ollama list` shows their sizes.")
+}

@@ -1,0 +1,173 @@
+package daemon
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"ahem/daemon/store"
+	"ahem/internal/config"
+	"ahem/internal/record"
+	"ahem/internal/redact"
+)
+
+// maxCommand is the most of a command's text that is stored.
+const maxCommand = 64 << 10
+
+// drainAll takes in what every shell has written, in the order that the commands ended, and lets go of the shells
+// that have gone.
+func (d *daemon) drainAll() {
+	folders := record.Folders(d.paths)
+	d.watchFolders(folders...)
+	for _, dir := range folders {
+		for _, spool := range record.Spools(dir) {
+			if d.shells[spool.Session()] == nil {
+				d.adopt(spool)
+			}
+		}
+	}
+	shells := d.allShells()
+	// A shell is asked after before its spool is read, so that its last entry is not missed.
+	gone := slices.DeleteFunc(slices.Clone(shells), func(s *shell) bool { return !s.reader.ShellGone() })
+	d.drain(shells...)
+	for _, s := range gone {
+		if !s.behind && !slices.ContainsFunc(s.recent, d.expectsOutput) {
+			s.reader.Spool.Remove()
+			s.reader.Close()
+			delete(d.shells, s.reader.Spool.Session())
+		}
+	}
+}
+
+// drain commits entries and only then zeroes them. While the store refuses them they wait in their spools, and `?`
+// works from memory.
+func (d *daemon) drain(shells ...*shell) {
+	if d.settingsErr != nil {
+		return
+	}
+	for _, s := range shells {
+		s.behind = false
+	}
+	for reading := slices.Clone(shells); len(reading) > 0; {
+		var batch []*command
+		reading = slices.DeleteFunc(reading, func(s *shell) bool {
+			entries, err := s.reader.Next()
+			batch = append(batch, d.take(s, entries)...)
+			return err != nil
+		})
+		d.commit(shells, batch)
+		reading = slices.DeleteFunc(reading, func(s *shell) bool { return !s.reader.More() })
+	}
+	for _, s := range shells {
+		s.reader.Rewind()
+		s.trim()
+		if !s.behind && s.reader.Deleted() && !s.reader.ShellGone() && record.Register(d.paths, filepath.Dir(string(s.reader.Spool))) == nil {
+			_ = s.reader.Recreate()
+		}
+	}
+}
+
+func (d *daemon) commit(shells []*shell, batch []*command) {
+	inBatch := map[*command]bool{}
+	for _, c := range batch {
+		inBatch[c] = true
+	}
+	for _, s := range shells {
+		for _, c := range s.recent {
+			if c.unsaved && !inBatch[c] {
+				batch = append(batch, c)
+			}
+		}
+	}
+	slices.SortStableFunc(batch, func(a, b *command) int { return a.endedAt.Compare(b.endedAt) })
+	err := d.save(batch)
+	for _, s := range shells {
+		if s.behind = s.behind || err != nil; !s.behind {
+			s.behind = s.reader.Zero() != nil
+		}
+	}
+}
+
+func (d *daemon) save(batch []*command) error {
+	if len(batch) == 0 {
+		return nil
+	}
+	commands := make([]record.Command, len(batch))
+	for i, c := range batch {
+		commands[i] = c.Command
+	}
+	err := d.withStore(func(s *store.Store) error { return s.Save(commands) })
+	if d.store != nil {
+		d.storeErr = err
+	}
+	if err != nil {
+		return err
+	}
+	for _, c := range batch {
+		c.unsaved = false
+	}
+	d.sincePrune += len(batch)
+	return nil
+}
+
+// take masks a shell's entries, and acts on those that are new.
+func (d *daemon) take(s *shell, entries []record.Entry) (taken []*command) {
+	if len(entries) == 0 {
+		return nil
+	}
+	resumed := record.ResumedAt(d.paths)
+	for _, entry := range entries {
+		isNew := entry.Counter > s.seen
+		s.seen = max(s.seen, entry.Counter)
+		if d.ignores(entry, resumed) {
+			s.asked = nil
+			continue
+		}
+		c := s.find(entry.Counter)
+		if c == nil {
+			c = masked(entry)
+		}
+		if isNew {
+			taken = append(taken, s.questionsOf(c)...)
+			s.recent = append(s.recent, c)
+			d.learn(s, c)
+			d.dropPrefetch(s, c)
+			s.trim()
+		}
+		taken = append(taken, c)
+	}
+	d.announce()
+	return taken
+}
+
+// A command that asks to forget a text holds that text.
+var forgetting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bahem["']?\s+forget\b`) })
+
+func (d *daemon) ignores(entry record.Entry, resumed time.Time) bool {
+	return forgetting().MatchString(entry.Text) || entry.StartedAt.Before(resumed) && entry.EndedAt.After(resumed) ||
+		slices.ContainsFunc(d.settings.Ignore, func(glob config.Glob) bool { return glob.Match(entry.Text) })
+}
+
+func masked(entry record.Entry) *command {
+	c := &command{Command: entry.Command, env: entry.Env, endedAt: entry.EndedAt, masker: redact.New(entry.Counter), awaited: entry.Watched, unsaved: true}
+	c.Text = c.masker.Mask(strings.ToValidUTF8(c.Text, "\ufffd"))
+	if len(c.Text) > maxCommand {
+		c.Text = strings.ToValidUTF8(c.Text[:maxCommand], "") + "…"
+	}
+	c.Dir = redact.String(c.Dir)
+	return c
+}
+
+// questionsOf returns the questions that were asked by this command. Those from before it began came from a hidden one.
+func (s *shell) questionsOf(c *command) (questions []*command) {
+	for _, question := range s.asked {
+		if !question.StartedAt.Before(c.StartedAt) && question.StartedAt.Before(c.endedAt.Add(time.Second)) && strings.Contains(c.Text, "ahem") {
+			questions = append(questions, &command{Command: question, endedAt: c.endedAt})
+		}
+	}
+	s.asked = slices.DeleteFunc(s.asked, func(question record.Command) bool { return question.StartedAt.Before(c.endedAt.Add(time.Second)) })
+	return questions
+}

@@ -1,0 +1,96 @@
+package daemon
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"ahem/internal/record"
+	"ahem/internal/suggest/memory"
+	"ahem/internal/termtext"
+	"ahem/internal/wire"
+)
+
+const (
+	// outputWait is the longest that a question waits for a source.
+	outputWait = 200 * time.Millisecond
+	// outputAge is how long after a command, or after the daemon's start, its output is still expected.
+	outputAge = 2500 * time.Millisecond
+)
+
+// takeOutputs drops an output whose command is not in the spool, since that command was hidden or ignored.
+func (d *daemon) takeOutputs(_ context.Context, s *shell, outputs []wire.Output) (wire.Nothing, error) {
+	if s == nil {
+		return wire.Nothing{}, nil
+	}
+	d.drain(d.allShells()...)
+	for _, output := range outputs {
+		c := s.find(output.Counter)
+		if c == nil || c.Captured {
+			continue
+		}
+		if c.awaited = false; !output.Missed {
+			if c.Output = c.masker.Mask(output.Text); holdsSession(c.Text) {
+				c.Output = termtext.SessionEnd(c.Output)
+			}
+			c.Captured, c.unsaved = true, c.unsaved || c.Failed()
+			d.keepFix(c)
+			d.prefetch(s, c)
+		}
+	}
+	d.drain(s)
+	d.announce()
+	return wire.Nothing{}, nil
+}
+
+// holdsSession knows the interactive programs that give no sign of it in their output.
+func holdsSession(line string) bool {
+	words := strings.Fields(line)
+	operands := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return strings.HasPrefix(word, "-") })
+	has := func(flags ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(flags, word) })
+	}
+	if strings.ContainsAny(line, "|<") {
+		return false
+	}
+	switch strings.TrimRight(memory.Program(line), "0123456789.") {
+	case "ssh", "mosh", "telnet", "ftp", "sftp", "su", "script":
+		return !strings.ContainsAny(line, `"'`) && !has("-v", "-vv", "-vvv", "-c") && len(operands) <= 1+strings.Count(line, " -")
+	case "sudo", "doas":
+		return has("-i", "-s", "su")
+	case "docker", "podman", "kubectl":
+		return has("-it", "-ti") && has("sh", "bash", "zsh", "/bin/sh", "/bin/bash")
+	case "psql", "mysql", "mariadb", "mongosh":
+		return !has("-c", "-e", "-f", "--eval")
+	case "sqlite":
+		return len(operands) <= 1
+	case "python", "node", "irb", "ghci", "lua", "R", "julia", "sh", "dash", "bash", "zsh", "fish", "redis-cli":
+		return len(words) == 1 || len(words) == 2 && has("-i", "-l", "-q")
+	}
+	return false
+}
+
+func (d *daemon) expectsOutput(c *command) bool {
+	return c.awaited && min(time.Since(c.endedAt), time.Since(d.started)) < outputAge
+}
+
+// awaitOutput waits a moment for the outputs that are on their way.
+func (d *daemon) awaitOutput(ctx context.Context, shells []*shell, matters func(*command) bool) {
+	ctx, cancel := context.WithTimeout(ctx, outputWait)
+	defer cancel()
+	d.waitUntil(ctx, func() bool {
+		return !slices.ContainsFunc(shells, func(s *shell) bool {
+			return slices.ContainsFunc(s.recent, func(c *command) bool { return d.expectsOutput(c) && matters(c) })
+		})
+	})
+}
+
+func (d *daemon) last(_ context.Context, s *shell, _ wire.Nothing) (record.Command, error) {
+	if s != nil {
+		if d.drain(s); len(s.recent) > 0 && s.recent[len(s.recent)-1].Counter == s.seen {
+			return s.recent[len(s.recent)-1].Command, nil
+		}
+	}
+	return record.Command{}, nil
+}

@@ -1,0 +1,153 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"ahem/internal/config"
+	"ahem/internal/model"
+	"ahem/internal/record"
+	"ahem/internal/suggest"
+	"ahem/internal/suggest/memory"
+	"ahem/internal/wire"
+)
+
+// claimTime is how long a prefetch outlives the start of the next command, which may be `ahem fix`.
+const claimTime = 300 * time.Millisecond
+
+func (d *daemon) settingsFor(env record.Env) config.Config {
+	settings := d.settings
+	settings.Model = cmp.Or(env.Model, settings.Model)
+	return settings
+}
+
+func (d *daemon) ollama(env record.Env) *model.Ollama {
+	return model.NewOllamaAt(d.settingsFor(env), env.OllamaHost)
+}
+
+// prefetch gets the model's reply to a failure ready while the user reads the error.
+func (d *daemon) prefetch(s *shell, failure *command) {
+	recent, open := s.view(failure.Counter)
+	repeated := slices.ContainsFunc(recent, func(c record.Command) bool {
+		return c.Counter != failure.Counter && c.Text == failure.Text && c.Output == failure.Output
+	})
+	if settings := d.settingsFor(failure.env); !settings.Prefetch || !settings.HasModel() ||
+		open == nil || open.Counter != s.seen || open.Counter != failure.Counter || repeated || strings.TrimSpace(failure.Output) == "" ||
+		d.replies.holders > 0 || d.replies.job != nil && d.replies.job.claimed {
+		return
+	}
+	ollama, env := d.ollama(failure.env), failure.env
+	engine := suggest.Engine{Model: recording{d, ollama}, Memory: ownMemory{d, s, env}, RecipeDir: d.paths.Recipes(), CacheDir: d.paths.Cache}
+	request := suggest.Request{Machine: suggest.MachineOf(*open, env), Failure: open, Recent: recent, Candidates: 1}
+	d.startJob(s, func(ctx context.Context) {
+		if ollama.Local() && !onBattery() && ollama.Loaded(ctx) {
+			_, _ = engine.Fix(ctx, request)
+		}
+	})
+}
+
+func (d *daemon) startJob(s *shell, work func(context.Context)) {
+	d.replies.cancel()
+	ctx, cancel := context.WithCancel(d.life)
+	started := &job{cancel: cancel, shell: s}
+	d.replies.job = started
+	d.work.Go(func() {
+		defer d.locked(func() {
+			if d.replies.job == started {
+				d.replies.cancel()
+			}
+		})
+		work(ctx)
+	})
+}
+
+func (d *daemon) dropPrefetch(s *shell, next *command) {
+	if running := d.replies.job; running != nil && running.shell == s && !memory.IsOurs(next.Text) {
+		d.replies.cancel()
+	}
+}
+
+func (d *daemon) moved(_ context.Context, s *shell, _ wire.Nothing) (wire.Nothing, error) {
+	if running := d.replies.job; running != nil && s != nil && running.shell == s {
+		time.AfterFunc(claimTime, func() {
+			d.locked(func() {
+				if d.replies.job == running && !running.claimed {
+					d.replies.cancel()
+				}
+			})
+		})
+	}
+	return wire.Nothing{}, nil
+}
+
+// warm runs here because hanging up during a load aborts it, and the prompt may close at once.
+func (d *daemon) warm(_ context.Context, _ *shell, warming wire.Warming) (wire.Nothing, error) {
+	ollama := d.ollama(warming.Env)
+	d.work.Go(func() {
+		if ollama.Load(d.life) != nil || !warming.Fixing {
+			return
+		}
+		d.locked(func() {
+			if d.replies.job == nil && d.replies.holders == 0 {
+				d.startJob(nil, func(ctx context.Context) { _, _ = ollama.Chat(ctx, suggest.WarmUp(), nil) })
+			}
+		})
+	})
+	return wire.Nothing{}, nil
+}
+
+// recording is a model whose replies can be claimed while they are still coming.
+type recording struct {
+	*daemon
+	*model.Ollama
+}
+
+func (r recording) Chat(ctx context.Context, request model.Request, _ func(string)) (model.Reply, error) {
+	key := r.Key(request)
+	var kept *keptReply
+	r.locked(func() { kept = r.replies.keep(wire.Reply{Key: key}) })
+	reply, err := r.Ollama.Chat(ctx, request, func(piece string) {
+		r.locked(func() {
+			kept.Text += piece
+			r.announce()
+		})
+	})
+	r.locked(func() {
+		if kept.Done, kept.CutOff = err == nil, reply.CutOff; err != nil && r.replies.find(key) == kept {
+			r.replies.drop(key)
+		}
+		r.announce()
+	})
+	return reply, err
+}
+
+// ownMemory is the memory that a client would be given, without the socket between.
+type ownMemory struct {
+	d   *daemon
+	s   *shell
+	env record.Env
+}
+
+func (m ownMemory) Fixes(_ context.Context, failure record.Command) (fixes []string) {
+	m.d.locked(func() { fixes = fixesOf(m.d.fitting(failure)) })
+	return fixes
+}
+
+// Similar embeds only with a model that is loaded, since a prefetch loads nothing.
+func (m ownMemory) Similar(ctx context.Context, failure record.Command) (lessons []suggest.Lesson) {
+	var ollama *model.Ollama
+	m.d.locked(func() { ollama = m.d.ollama(m.env) })
+	embed := ollama.EmbedderLoaded(ctx)
+	m.d.locked(func() {
+		similar, _ := m.d.similar(ctx, m.s, wire.Likeness{Failure: failure, Env: m.env, Embed: embed})
+		for _, lesson := range similar {
+			lessons = append(lessons, suggest.Lesson(lesson))
+		}
+	})
+	return lessons
+}
+
+func (ownMemory) Requested(context.Context, string) []string { return nil }

@@ -1,0 +1,59 @@
+package store
+
+// migrations holds one step for each version of the schema. A released step never changes.
+var migrations = []string{`
+CREATE TABLE commands (
+	id          INTEGER PRIMARY KEY AUTOINCREMENT,
+	session     TEXT NOT NULL,
+	counter     INTEGER, -- NULL for a question
+	text        TEXT NOT NULL,
+	exit        INTEGER NOT NULL,
+	stages      TEXT NOT NULL,
+	failed      INTEGER NOT NULL,
+	dir         TEXT NOT NULL,
+	shell       TEXT NOT NULL,
+	started_at  INTEGER NOT NULL, -- Unix milliseconds
+	duration_ms INTEGER NOT NULL,
+	output      TEXT NOT NULL,
+	captured    INTEGER NOT NULL,
+	UNIQUE (session, counter)
+);
+CREATE INDEX failures ON commands (id) WHERE failed;
+CREATE INDEX questions ON commands (id) WHERE counter IS NULL;
+
+CREATE VIRTUAL TABLE commands_text USING fts5 (text, output, content = commands, content_rowid = id, tokenize = trigram, columnsize = 0);
+INSERT INTO commands_text (commands_text, rank) VALUES ('secure-delete', 1);
+CREATE TRIGGER command_added AFTER INSERT ON commands BEGIN
+	INSERT INTO commands_text (rowid, text, output) VALUES (new.id, new.text, new.output);
+END;
+CREATE TRIGGER command_removed AFTER DELETE ON commands BEGIN
+	INSERT INTO commands_text (commands_text, rowid, text, output) VALUES ('delete', old.id, old.text, old.output);
+END;
+CREATE TRIGGER command_changed AFTER UPDATE OF output ON commands WHEN old.output != new.output BEGIN
+	INSERT INTO commands_text (commands_text, rowid, text, output) VALUES ('delete', old.id, old.text, old.output);
+	INSERT INTO commands_text (rowid, text, output) VALUES (new.id, new.text, new.output);
+END;
+
+-- A lesson's topic is the failed program and its status, or "?" for a request in words.
+CREATE TABLE lessons (
+	id          INTEGER PRIMARY KEY,
+	topic       TEXT NOT NULL,
+	failed      TEXT NOT NULL,
+	error       TEXT NOT NULL,
+	fix         TEXT NOT NULL,
+	wins        INTEGER NOT NULL DEFAULT 1,
+	misses      INTEGER NOT NULL DEFAULT 0,
+	learned_at  INTEGER NOT NULL,
+	embedded_by TEXT NOT NULL DEFAULT '',
+	embedding   BLOB,
+	UNIQUE (topic, failed, error, fix)
+);
+CREATE VIRTUAL TABLE lessons_text USING fts5 (failed, error, content = lessons, content_rowid = id);
+INSERT INTO lessons_text (lessons_text, rank) VALUES ('secure-delete', 1);
+CREATE TRIGGER lesson_added AFTER INSERT ON lessons BEGIN
+	INSERT INTO lessons_text (rowid, failed, error) VALUES (new.id, new.failed, new.error);
+END;
+CREATE TRIGGER lesson_removed AFTER DELETE ON lessons BEGIN
+	INSERT INTO lessons_text (lessons_text, rowid, failed, error) VALUES ('delete', old.id, old.failed, old.error);
+END;
+`}

@@ -1,0 +1,316 @@
+# shellcheck shell=bash disable=SC2016,SC2154
+# ahem's hooks for bash 4.4 and later. They start no process, and leave the DEBUG trap and the history as they were.
+# `ahem init` sets __ahem_bin, __ahem_spool, __ahem_nonce, __ahem_source, __ahem_marks, __ahem_ask_key and __ahem_line_key.
+
+__ahem_arrays=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501))
+__ahem_n=1 __ahem_runs=0 __ahem_ran=0 __ahem_more=0 __ahem_status=0 __ahem_began=0 __ahem_before=0 __ahem_at=0
+__ahem_moved='' __ahem_private='' __ahem_typed=() __ahem_start=()
+
+# The first prompt command. It hands on $? and $_, and `&&` keeps errexit and the ERR trap out of it. A child shell
+# that inherits the text without the functions expands it to nothing.
+__ahem_first='{ ${__ahem_n+__ahem_prompt "$_"} && : "$_"; } 2>/dev/null'
+if ((!__ahem_arrays)); then
+    # The user's hooks share one string with ours, and only a real pipeline can give them PIPESTATUS back.
+    __ahem_arms='' __ahem_pipeline='(builtin exit ${__ahem_stages[0]})'
+    for __ahem_i in 2 3 4 5; do
+        __ahem_pipeline+='|(builtin exit ${__ahem_stages['$((__ahem_i - 1))']})'
+        __ahem_arms+=" $__ahem_i) __ahem_prompt && :; $__ahem_pipeline && :;;"
+    done
+    __ahem_first='case ${__ahem_shared:+${#PIPESTATUS[@]}} in'"$__ahem_arms *) $__ahem_first;; esac 2>/dev/null"
+fi
+
+# The last prompt command notes the next history number, after other hooks have read in other shells' commands.
+if ((__ahem_arrays)); then
+    # Only a redirection does any work here, since a command would look like the user's to a DEBUG trap. It fails
+    # when the first prompt command has been overwritten.
+    __ahem_last='{ __ahem_idle() { :; }; } 2>/dev/null 2>&$((__ahem_before = HISTCMD, __ahem_status = $?, __ahem_ran ? (__ahem_ran = 0, 1) : 999)) ||
+__ahem_mend'
+else
+    # Before 5.0, HISTCMD is 1 in a prompt command.
+    __ahem_last='{ ${__ahem_n+__ahem_count} && :; } 2>/dev/null'
+fi
+
+# PS0 is expanded before each command runs. The commands of one paste count as one, as they do in zsh and fish.
+if [[ ${EPOCHREALTIME-} ]]; then __ahem_ps0='${EPOCHREALTIME/[.,]/}'; else __ahem_ps0='\D{%s}000000'; fi
+__ahem_ps0='${__ahem_n+${__ahem_start[__ahem_at = HISTCMD, __ahem_ran = 0, __ahem_runs++ ? 1 : (__ahem_began = '$__ahem_ps0', 0)]-}}'
+__ahem_ps2='${__ahem_n+${__ahem_start[__ahem_more = 1]-}}'
+
+# An rc file that overwrites PROMPT_COMMAND can take every hook with it. Then the first command raises a signal.
+__ahem_alarm='${__ahem_n+${__ahem_ready-$(builtin kill -URG $$)}}'
+
+__ahem_prompt() {
+    local - __ahem_exit=$? __ahem_piped=("${PIPESTATUS[@]}")
+    builtin set +aeu
+    __ahem_stages=("${__ahem_piped[@]}")
+    # A tool that swallows PROMPT_COMMAND calls this a second time.
+    if ((!__ahem_ran)); then
+        __ahem_ran=1
+        __ahem_guarded __ahem_finish
+        __ahem_place
+    fi
+    return "$__ahem_exit"
+}
+
+__ahem_mend() {
+    local - __ahem_exit=$__ahem_status __ahem_stages=()
+    builtin set +aeux
+    __ahem_guarded __ahem_finish
+    __ahem_place
+    __ahem_count
+    # bash-preexec took this function for the end of the prompt.
+    if [[ ${__bp_preexec_interactive_mode+set} ]]; then __bp_preexec_interactive_mode=on; fi
+} 2>/dev/null
+
+__ahem_count() {
+    local - __ahem_exit=$? __ahem_entries __ahem_newest
+    builtin set +aeu
+    __ahem_ran=0
+    if ((BASH_VERSINFO[0] >= 5)); then
+        __ahem_before=$HISTCMD
+    elif __ahem_guarded __ahem_history 1; then
+        __ahem_before=$((__ahem_newest + 1))
+    fi
+    return "$__ahem_exit"
+}
+
+# Under `ulimit -f` a write would kill the shell. Listing a trap into a closed descriptor fails if there is one.
+__ahem_guarded() {
+    builtin trap -p XFSZ >&- || { "$@"; return; }
+    builtin trap '' XFSZ
+    "$@"
+    builtin set -- $?
+    builtin trap - XFSZ
+    return "$1"
+}
+
+# Runs a builtin and splits its output into __ahem_parts, with no fork. The scratch file is overwritten, since
+# truncating it takes milliseconds on ext4.
+__ahem_capture() {
+    local file=$__ahem_spool-scratch
+    [[ -w $file ]] || return
+    { "$@" && builtin printf '\0'; } 1<>"$file" && IFS=$'\037' builtin read -rd '' -a __ahem_parts <"$file"
+    builtin set -- $? "${__ahem_parts[*]}"
+    builtin printf "%$((4 * ${#2}))s" '' 1<>"$file"
+    return "$1"
+}
+
+# Reads up to $1 history entries into __ahem_entries, and the last one's number into __ahem_newest.
+__ahem_history() {
+    local HISTTIMEFORMAT=$'\037' __ahem_parts=() part
+    __ahem_entries=() __ahem_newest=0
+    __ahem_capture builtin history "$1" || return
+    ((${#__ahem_parts[@]} > 1)) || return 0
+    part=${__ahem_parts[-2]: -12}
+    part=${part##*$'\n'}
+    __ahem_newest=$((10#0${part//[!0-9]/}))
+    for part in "${__ahem_parts[@]:1}"; do __ahem_entries+=("${part%$'\n'*}"); done
+}
+
+# Sets __ahem_text to what was typed, unless history did not take all of it or some began with a space.
+__ahem_read_line() {
+    local __ahem_entries __ahem_newest entry typed=0 hidden=0 added=$((__ahem_runs ? __ahem_at - __ahem_before : 1))
+    ((added > 0 && __ahem_before > 0)) || added=0
+    __ahem_history $((added + 1)) || return
+    ((added && __ahem_newest == __ahem_before + added - 1 && ${#__ahem_entries[@]} >= added)) || return 0
+    for entry in "${__ahem_entries[@]: -added}"; do
+        [[ $entry == ' '* ]] && hidden=1
+        [[ $entry == '#'* ]] || ((++typed))
+        __ahem_text+=$entry$'\n'
+    done
+    ((!hidden && typed && typed >= __ahem_runs)) || __ahem_text=''
+    __ahem_drop_repeats "$added"
+    return 0
+}
+
+# With ignoredups, history cannot tell a repeated command from a hidden one. So bash is made to keep repeats, and
+# they are dropped here, before any other hook can save them. A write through a nameref sets HISTCONTROL's value
+# without bash reading its flags again.
+__ahem_keep_repeats() {
+    local wanted=$HISTCONTROL
+    [[ $wanted == *dups* || $wanted == *both* ]] && [[ ${HISTCONTROL@a} != *r* ]] || return 0
+    if [[ $wanted == *space* || $wanted == *both* ]]; then HISTCONTROL=ignorespace; else HISTCONTROL=''; fi
+    local -n value=HISTCONTROL
+    builtin printf -v value %s "$wanted"
+}
+
+__ahem_drop_repeats() {
+    local i entry count=${#__ahem_entries[@]}
+    if [[ $HISTCONTROL == *erasedups* ]]; then
+        __ahem_obey_histcontrol
+        for ((i = 0; i < $1; i++)); do builtin history -d $((__ahem_newest - i)); done
+        for entry in "${__ahem_entries[@]: -$1}"; do builtin history -s -- "$entry"; done
+    elif [[ $HISTCONTROL == *ignoredups* || $HISTCONTROL == *ignoreboth* ]]; then
+        for ((i = 1; i <= $1 && i < count; i++)); do
+            [[ ${__ahem_entries[-i]} == "${__ahem_entries[-i - 1]}" ]] && builtin history -d $((__ahem_newest - i + 1))
+        done
+    fi
+}
+
+__ahem_obey_histcontrol() {
+    # shellcheck disable=SC2269
+    if [[ $HISTCONTROL && ${HISTCONTROL@a} != *r* ]]; then HISTCONTROL=$HISTCONTROL; fi
+}
+
+__ahem_finish() {
+    local __ahem_text='' ended=${EPOCHREALTIME/[.,]/} kind=D stages IFS=' ' failure=()
+    if __ahem_read_line; then __ahem_keep_repeats; else __ahem_obey_histcontrol; fi
+    __ahem_private=''
+    [[ -o history && $HISTFILE && $HISTFILE != /dev/null ]] || __ahem_private=1
+    # A line with a syntax error gets into history without running.
+    if ((__ahem_runs)) || [[ $__ahem_text && $__ahem_exit == 2 ]]; then
+        if [[ $__ahem_text && ! $__ahem_private && -w $__ahem_spool && ! -e ${__ahem_spool%/*}/paused ]]; then
+            [[ $ended ]] || builtin printf -v ended '%(%s)T000000' -1
+            kind=K stages=${__ahem_stages[*]}
+            ((__ahem_runs)) || __ahem_began=$ended stages=''
+            if [[ $__ahem_exit$stages == *[1-9]* ]]; then kind=F failure=("P$PATH" "V$VIRTUAL_ENV" "O$OLLAMA_HOST" "M$AHEM_MODEL"); fi
+            builtin printf '%s\0' '' "n$__ahem_n" "x$__ahem_exit" "y$stages" "b$__ahem_began" "e$ended" "w$__ahem_dir" \
+                "o${__ahem_start[0]:+${__ahem_runs#0}}" "${failure[@]}" "c$__ahem_text" . >>"$__ahem_spool"
+            __ahem_typed[__ahem_n % 5]="r$__ahem_n:${__ahem_text%$'\n'}"
+        fi
+        if [[ ${__ahem_start[0]} ]] && ((__ahem_runs)); then builtin printf '\e]7777;%s;%s;%d\a' "$kind" "$__ahem_nonce" "$__ahem_n" >/dev/tty; fi
+        ((++__ahem_n))
+    fi
+    __ahem_runs=0 __ahem_more=0 __ahem_dir=$PWD __ahem_start=()
+    if [[ $__ahem_marks ]]; then __ahem_start=($'\e]7777;S;'"$__ahem_nonce;$__ahem_n"$'\a'); fi
+    [[ $__ahem_bound ]] || __ahem_bind
+}
+
+__ahem_place() {
+    if builtin shopt -q promptvars; then
+        [[ $PS0 == *"$__ahem_ps0"* ]] || PS0+=$__ahem_ps0
+        [[ $PS2 == *"$__ahem_ps2"* ]] || PS2+=$__ahem_ps2
+    else
+        PS0=${PS0//"$__ahem_ps0"/} PS2=${PS2//"$__ahem_ps2"/}
+    fi
+    if [[ ! ${__ahem_ready+set} ]]; then
+        __ahem_ready='' PS0=${PS0//"$__ahem_alarm"/}
+        [[ $__ahem_trapped ]] && builtin trap - URG
+    fi
+    # bash-preexec's installer looks for itself in the first string, so that stays until it has run.
+    if ((!__ahem_arrays)) || [[ $PROMPT_COMMAND == *__bp_install* ]]; then
+        __ahem_join
+    elif [[ $PROMPT_COMMAND != "$__ahem_first" || ${PROMPT_COMMAND[-1]} != "$__ahem_last" ]]; then
+        __ahem_spread
+    fi
+}
+
+# Puts our hooks around the user's, the first in the same string.
+__ahem_join() {
+    local theirs=${PROMPT_COMMAND-} tail=$'\n'$__ahem_last
+    [[ $theirs == "$__ahem_first"* ]] || theirs=$__ahem_first${theirs:+$'\n'}$theirs
+    if ((__ahem_arrays)); then
+        PROMPT_COMMAND[0]=$theirs
+        [[ ${PROMPT_COMMAND[*]} == *"$__ahem_last"* ]] || PROMPT_COMMAND+=("$__ahem_last")
+    else
+        # bash-preexec takes whatever follows its own last hook for the user's command.
+        [[ $theirs == *__bp_interactive_mode ]] && theirs=${theirs%$'\n'__bp_interactive_mode} tail+=$'\n'__bp_interactive_mode
+        # shellcheck disable=SC2178
+        [[ $PROMPT_COMMAND == "$__ahem_first"*"$tail" ]] || PROMPT_COMMAND=${theirs//$'\n'"$__ahem_last"/}$tail
+        [[ $PROMPT_COMMAND == "$__ahem_first$tail" ]] || __ahem_shared=1
+    fi
+}
+
+# From 5.1, each element of PROMPT_COMMAND gets $? and PIPESTATUS afresh. The user's string moves to the second
+# element, and a later assignment to the first is taken as meant for it.
+__ahem_spread() {
+    local hook theirs=() assigned=1
+    for hook in "${PROMPT_COMMAND[@]}"; do [[ $hook == "$__ahem_first" ]] && assigned=0; done
+    for hook in "${PROMPT_COMMAND[@]}"; do
+        [[ $hook == "$__ahem_last" ]] && continue
+        if ((assigned)) && [[ $__ahem_moved ]]; then
+            [[ $hook == "$__ahem_moved" && ${#theirs[@]} != 0 ]] && continue
+            hook=${hook//"$__ahem_first"/"$__ahem_moved"}
+        elif [[ $hook == "$__ahem_first"* ]]; then
+            hook=${hook#"$__ahem_first"}
+            hook=${hook#"${hook%%[!$' \n;']*}"}
+        fi
+        [[ $hook ]] && theirs+=("$hook")
+    done
+    PROMPT_COMMAND=("$__ahem_first" "${theirs[@]}" "$__ahem_last") __ahem_moved=${theirs[0]}
+}
+
+__ahem_greet() {
+    [[ -w $1 ]] && builtin printf 'p%d\0' $$ >>"$1"
+}
+
+# Runs at each `ahem init`, with the spool that it made. The rest of an rc file must find its own PROMPT_COMMAND
+# where it left it.
+__ahem_load() {
+    local -
+    builtin set +aeu
+    __ahem_guarded __ahem_greet "$1"
+    builtin export AHEM_SESSION=$__ahem_spool AHEM_SOURCE=$__ahem_source
+    [[ $__ahem_bound ]] || builtin unset AHEM_KEYS_TAKEN
+    if [[ $__ahem_moved && ${PROMPT_COMMAND[1]} == "$__ahem_moved" ]]; then PROMPT_COMMAND=("${PROMPT_COMMAND[@]:1}"); fi
+    __ahem_moved='' __ahem_trapped=''
+    builtin unset __ahem_ready
+    __ahem_join
+    if builtin trap -p URG >&-; then
+        __ahem_trapped=1 PS0=${PS0//"$__ahem_alarm"/}$__ahem_alarm
+        builtin trap '{ __ahem_rescue "$_" && :; } 2>/dev/null' URG
+    fi
+} 2>/dev/null
+
+__ahem_rescue() {
+    local -
+    builtin set +aeu
+    __ahem_place
+}
+
+# Binds the keys that still have readline's own meaning. Alt is left alone in vi mode, where it begins with Esc.
+__ahem_bind() {
+    local __ahem_parts=() map taken=''
+    for map in emacs vi-insert; do
+        __ahem_capture __ahem_bindings "$map" || return
+        __ahem_bind_key "$__ahem_ask_key" ask
+        [[ $map == vi-insert && $__ahem_line_key == '\e'* ]] || __ahem_bind_key "$__ahem_line_key" line
+    done
+    __ahem_bound=1
+    if [[ $taken ]]; then builtin export AHEM_KEYS_TAKEN=$taken; fi
+}
+
+__ahem_bindings() {
+    builtin printf '\n'
+    builtin bind -m "$1" -s -X
+    builtin compgen -a -A function -P $'"' -S '": alias' -- "$__ahem_ask_key"
+    builtin printf '\037\n'
+    builtin bind -m "$1" -p
+}
+
+__ahem_bind_key() {
+    local listed=$'\n"'$1 meta=$'\n"'${1/#\\e/\\M-}
+    [[ $1 ]] || return 0
+    if [[ ${__ahem_parts[0]} == *"$listed"* || ${__ahem_parts[0]} == *"$meta\""* ]] ||
+        [[ ${#1} == 1 && ${__ahem_parts[1]} != *"$listed\": self-insert"* ]] ||
+        [[ $1 == '\e?' && ${__ahem_parts[1]} != *$'?": possible-completions'* ]]; then
+        [[ $taken == *$2* ]] || taken+=${taken:+ }$2
+    else
+        builtin bind -m "$map" -x "\"$1\": { __ahem_key $2 \"\$_\" && : \"\$_\"; } 2>/dev/null"
+    fi
+}
+
+__ahem_key() {
+    local - reply
+    builtin set +aeu
+    if ((!__ahem_runs && !__ahem_more)) && [[ -x $__ahem_bin && ($1 == line || ! $READLINE_LINE) ]]; then
+        reply=$(
+            builtin trap - DEBUG ERR
+            {
+                builtin printf '%s\0' "l$READLINE_LINE" "${__ahem_typed[@]}"
+                builtin compgen -a -A function
+            } | "$__ahem_bin" prompt --counter=$((__ahem_n - 1)) --private="${__ahem_private:-0}" --paste-off
+        )
+        [[ $reply == *$'\n'* ]] || return 0
+        READLINE_LINE='' READLINE_POINT=0
+        __ahem_insert "${reply#*$'\n'}"
+    elif [[ $1 == ask && ${#__ahem_ask_key} == 1 ]]; then
+        __ahem_insert "$__ahem_ask_key"
+    fi
+}
+
+__ahem_insert() {
+    # Before 5.0, READLINE_POINT counts bytes.
+    ((BASH_VERSINFO[0] >= 5)) || local LC_ALL=C
+    READLINE_LINE=${READLINE_LINE:0:READLINE_POINT}$1${READLINE_LINE:READLINE_POINT}
+    READLINE_POINT=$((READLINE_POINT + ${#1}))
+}

@@ -1,0 +1,132 @@
+# ahem's hooks for fish 3.6 and later. They start no process. `ahem init` sets __ahem_bin, __ahem_spool, __ahem_nonce,
+# __ahem_source, __ahem_marks, __ahem_ask_key and __ahem_line_key.
+
+set -g __ahem_n 1
+set -g __ahem_paused (path dirname $__ahem_spool)/paused
+set -g __ahem_typed
+
+function __ahem_preexec --on-event fish_preexec
+    set -l fish_trace
+    set -g __ahem_dir $PWD
+    test -n "$__ahem_marks"
+    and builtin printf '\e]7777;S;%s;%d\a' $__ahem_nonce $__ahem_n
+end
+
+function __ahem_postexec --on-event fish_postexec
+    set -l statuses $status $pipestatus
+    set -l fish_trace
+    set -q __ahem_dir; or return
+    set -l kind D
+    if test -w $__ahem_spool -a ! -e $__ahem_paused; and not __ahem_hides $argv[1]; and __ahem_can_write
+        set kind K
+        set -l failure
+        if string match -qv 0 $statuses
+            set kind F
+            set failure "P$PATH" "V$VIRTUAL_ENV" "O$OLLAMA_HOST" "M$AHEM_MODEL"
+        end
+        builtin printf '%s\0' '' n$__ahem_n x$statuses[1] "y$statuses[2..]" l$CMD_DURATION s(path mtime -R /; path mtime /) \
+            w$__ahem_dir "o$__ahem_marks" $failure c$argv[1] . >>$__ahem_spool
+        or set -g __ahem_stuck (path mtime $__ahem_spool)
+        set -g __ahem_typed r$__ahem_n:$argv[1] $__ahem_typed[1..4]
+    end
+    test -n "$__ahem_marks"
+    and builtin printf '\e]7777;%s;%s;%d\a' $kind $__ahem_nonce $__ahem_n
+    set -g __ahem_n (math $__ahem_n + 1)
+    set -e __ahem_dir
+end
+
+function __ahem_private
+    test -n "$fish_private_mode"; or begin
+        set -q fish_history; and test -z "$fish_history"
+    end
+end
+
+function __ahem_hides
+    string match -q -- ' *' $argv[1]; or __ahem_private; or begin
+        set -q __ahem_filtered; and not fish_should_add_to_history $argv[1]
+    end
+end
+
+# fish reports a failed write whatever the redirection. After one, it waits until the daemon has touched the spool.
+function __ahem_can_write
+    if set -q __ahem_stuck
+        test "$__ahem_stuck" = (path mtime $__ahem_spool); and return 1
+        set -e __ahem_stuck
+    end
+    test (ulimit -f) = unlimited
+end
+
+# Runs at each `ahem init`, with the spool that it made. Set-up ends at the first prompt, when fish and the user have
+# bound their keys.
+function __ahem_load -a spool
+    test -w $spool; and __ahem_can_write; and builtin printf 'p%d\0' $fish_pid >>$spool
+    set -gx AHEM_SESSION $__ahem_spool
+    set -gx AHEM_SOURCE $__ahem_source
+    function __ahem_install --on-event fish_prompt
+        functions -e __ahem_install
+        functions -q fish_should_add_to_history; and set -g __ahem_filtered
+        function __ahem_rebind --on-variable fish_key_bindings
+            __ahem_bind
+        end
+        __ahem_bind
+    end
+end
+
+# In vi mode, the mode called default is normal mode, and Alt begins with Esc: both are left alone.
+function __ahem_bind
+    for bound in $__ahem_bound
+        bind --erase -M (string split -m 1 ' ' -- $bound)
+    end
+    set -g __ahem_bound
+    set -e AHEM_KEYS_TAKEN
+    set -l mode default
+    contains insert (bind --list-modes); and set mode insert
+    __ahem_bind_key $mode ask $__ahem_ask_key
+    if test $mode = default; or not string match -q -- \e'*' $__ahem_line_key
+        __ahem_bind_key $mode line $__ahem_line_key
+    end
+end
+
+function __ahem_bind_key -a mode name key
+    test -n "$key"; or return
+    if bind --user -M $mode -- $key &>/dev/null; or functions -q -- $key; or abbr -q -- $key
+        set -gxa AHEM_KEYS_TAKEN $name
+    else
+        bind -M $mode -- $key "__ahem_key $name"
+        set -ga __ahem_bound "$mode $key"
+    end
+end
+
+# The reply's first line says whether an explanation was left on the screen, and the rest is the new line.
+function __ahem_key -a name
+    set -l fish_trace
+    set -l line (commandline | string collect)
+    # __ahem_dir is set while a command runs, as one that calls `read` does.
+    if set -q __ahem_dir; or not test -x $__ahem_bin; or commandline --paging-mode; or test $name = ask -a -n "$line"
+        if test $name = ask; and string match -qr '^[[:punct:]]$' -- $__ahem_ask_key
+            commandline --search-field --insert -- $__ahem_ask_key 2>/dev/null; or commandline --insert -- $__ahem_ask_key
+        end
+        return
+    end
+    set -l flags --counter=(math $__ahem_n - 1)
+    __ahem_private; and set -a flags --private
+    string match -q '3.*' $version; or set -a flags --paste-off
+    set -l rows (commandline --line)
+    if test -n "$line"
+        string repeat -N -n (math (count (commandline)) - $rows + 1) \n
+    end
+    set -l reply (begin
+        builtin printf '%s\0' "l$line" $__ahem_typed
+        functions --names
+        abbr --list
+    end | $__ahem_bin prompt $flags 2>/dev/null)
+    if test "$reply[1]" = kept -o -n "$line"
+        # fish goes up by the height of its prompt before it draws it again.
+        string repeat -N -n (math "max(0, $(fish_prompt 2>/dev/null | string collect -N | string split \n | count) - 3 + $rows)") \n
+    end
+    if set -q reply[2]
+        commandline --replace -- (string join \n -- $reply[2..] | string collect)
+        commandline --function end-of-buffer
+    end
+    commandline --function repaint
+end

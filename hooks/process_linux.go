@@ -1,0 +1,44 @@
+package hooks
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	getTermios = unix.TCGETS
+	setTermios = unix.TCSETS
+	inputQueue = unix.TIOCINQ
+)
+
+// LaunchOf reads how one of this user's processes was started.
+func LaunchOf(pid int) (Launch, error) {
+	path, pathErr := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid))
+	args, argsErr := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
+	env, envErr := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
+	return Launch{path, splitNUL(args), splitNUL(env)}, errors.Join(pathErr, argsErr, envErr)
+}
+
+func splitNUL(data []byte) []string {
+	if len(data) == 0 {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(string(data), "\x00"), "\x00")
+}
+
+// ParentOf is 0 for a process that cannot be seen.
+func ParentOf(pid int) (parent int) {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	_, _ = fmt.Sscanf(string(stat[bytes.LastIndexByte(stat, ')')+1:]), " %s %d", new(string), &parent)
+	return parent
+}
+
+// programOf is a path that runs the process's program, even if an upgrade has replaced its file.
+func programOf(pid int) string { return fmt.Sprintf("/proc/%d/exe", pid) }
+
+func folderOf(pid int) string { return fmt.Sprintf("/proc/%d/cwd", pid) }

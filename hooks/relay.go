@@ -1,0 +1,233 @@
+package hooks
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
+
+	"ahem/internal/config"
+	"ahem/internal/record"
+	"ahem/internal/termtext"
+)
+
+// terminal is the descriptor of the outer terminal. Standard input may be the pipe that fish's `source` read.
+const terminal = 1
+
+// relay stands between a terminal and a shell.
+type relay struct {
+	master *os.File
+	shell  int
+	cooked *term.State
+	source *source
+	// progress counts up on each side of a write to the terminal, so it is odd during one.
+	progress atomic.Int64
+}
+
+// Relay starts the shell that `ahem init` replaced on a terminal of its own, and returns its exit status. If anything
+// fails before then, this process becomes that shell.
+func Relay() (status int, err error) {
+	launch, err := decodeLaunch(os.Getenv(LaunchVariable))
+	if err != nil {
+		return 0, err
+	}
+	_ = unix.Dup2(terminal, 0)
+	signals := make(chan os.Signal, 8)
+	signal.Notify(signals, unix.SIGWINCH, unix.SIGTERM, unix.SIGQUIT, unix.SIGUSR1, unix.SIGUSR2, unix.SIGCONT)
+	for _, inherited := range []os.Signal{unix.SIGHUP, unix.SIGINT} {
+		// Catching an ignored signal would make the shell start without ignoring it.
+		if !signal.Ignored(inherited) {
+			signal.Notify(signals, inherited)
+		}
+	}
+	r := &relay{}
+	if r.start(launch) != nil {
+		r.restore()
+		return 0, syscall.Exec(launch.Path, launch.Args, launch.with(relayVariable, fmt.Sprint(os.Getpid(), ":0")).Env)
+	}
+	r.source = newSource(config.Locate(), func() termtext.Size { return sizeOf(terminal) })
+	r.source.onEnd = r.followFolder
+	drained := make(chan struct{})
+	go r.forward(signals)
+	go r.copyInput()
+	go r.copyOutput(drained)
+	status = r.wait()
+	r.drain(drained)
+	r.restore()
+	r.source.outbox.flush()
+	return status, nil
+}
+
+func (r *relay) start(launch Launch) error {
+	modes, err := unix.IoctlGetTermios(terminal, getTermios)
+	if err != nil {
+		return err
+	}
+	master, slave, err := pty.Open()
+	if err != nil {
+		return err
+	}
+	defer slave.Close()
+	r.master = master
+	r.resize()
+	if r.cooked, err = term.MakeRaw(terminal); err != nil {
+		return err
+	}
+	inner := slave.Fd()
+	passTypeahead(int(master.Fd()), int(inner), *modes)
+	if err := unix.IoctlSetTermios(int(inner), setTermios, modes); err != nil {
+		return err
+	}
+	r.shell, err = syscall.ForkExec(launch.Path, launch.Args, &syscall.ProcAttr{
+		Env:   launch.with(relayVariable, relayValue(int(inner))).Env,
+		Files: []uintptr{inner, inner, inner},
+		Sys:   &syscall.SysProcAttr{Setsid: true, Setctty: true},
+	})
+	return err
+}
+
+// passTypeahead hands on what was typed before the relay began. The outer terminal has echoed it already.
+func passTypeahead(master, slave int, modes unix.Termios) {
+	queued, _ := unix.IoctlGetInt(terminal, inputQueue)
+	if queued == 0 {
+		return
+	}
+	// Near 4,096 bytes a terminal's queue is full, and the write would wait for a reader.
+	typed := make([]byte, min(queued, 4000))
+	count, _ := unix.Read(terminal, typed)
+	modes.Lflag &^= unix.ECHO | unix.ICANON | unix.ISIG
+	if count <= 0 || unix.IoctlSetTermios(slave, setTermios, &modes) != nil || writeAll(master, typed[:count]) != nil {
+		return
+	}
+	for range 200 {
+		if arrived, _ := unix.IoctlGetInt(slave, inputQueue); arrived >= count {
+			return
+		}
+		time.Sleep(250 * time.Microsecond)
+	}
+}
+
+func (r *relay) restore() {
+	if r.cooked != nil {
+		_ = term.Restore(terminal, r.cooked)
+	}
+}
+
+// resize copies the pixels too, which pictures need.
+func (r *relay) resize() {
+	if size, err := unix.IoctlGetWinsize(terminal, unix.TIOCGWINSZ); err == nil {
+		_ = unix.IoctlSetWinsize(int(r.master.Fd()), unix.TIOCSWINSZ, size)
+	}
+}
+
+// followFolder is for terminals that open a new tab in the folder of the process that they started.
+func (r *relay) followFolder() { _ = os.Chdir(folderOf(r.shell)) }
+
+func (r *relay) forward(signals <-chan os.Signal) {
+	for received := range signals {
+		switch received {
+		case unix.SIGWINCH:
+			r.resize()
+		case unix.SIGCONT:
+			_, _ = term.MakeRaw(terminal)
+			r.resize()
+			_ = unix.Kill(r.shell, unix.SIGCONT)
+		case unix.SIGHUP:
+			r.hangUp()
+		default:
+			_ = unix.Kill(r.shell, received.(syscall.Signal))
+		}
+	}
+}
+
+// hangUp passes on the loss of the terminal. Exiting closes the inner one, for a shell that has not gone by then.
+func (r *relay) hangUp() {
+	_ = unix.Kill(r.shell, unix.SIGHUP)
+	time.AfterFunc(time.Second, func() {
+		r.restore()
+		os.Exit(128 + int(unix.SIGHUP))
+	})
+}
+
+func (r *relay) copyInput() {
+	master, buffer := int(r.master.Fd()), make([]byte, 32<<10)
+	for first := true; ; first = false {
+		count, err := readSome(terminal, buffer)
+		if err != nil {
+			r.hangUp()
+			return
+		}
+		if writeAll(master, buffer[:count]) != nil {
+			return
+		}
+		if first {
+			r.followFolder()
+		}
+	}
+}
+
+// copyOutput copies first and looks second. Marks stop here, unless a read has cut one in two.
+func (r *relay) copyOutput(drained chan<- struct{}) {
+	defer close(drained)
+	master, buffer := int(r.master.Fd()), make([]byte, 64<<10)
+	for looking := true; ; {
+		count, err := readSome(master, buffer)
+		if err != nil {
+			return
+		}
+		r.progress.Add(1)
+		_ = writeAll(terminal, record.WithoutMarks(buffer[:count]))
+		looking = looking && r.look(buffer[:count])
+		r.progress.Add(1)
+	}
+}
+
+// look reports false after a fault, which must cost the output and never the terminal.
+func (r *relay) look(data []byte) (ok bool) {
+	defer func() { _ = recover() }()
+	_, err := r.source.Write(data)
+	return err == nil
+}
+
+// wait stops this process while the shell is stopped, so that an outer shell gets its terminal back.
+func (r *relay) wait() int {
+	for {
+		var status unix.WaitStatus
+		_, err := unix.Wait4(r.shell, &status, unix.WUNTRACED, nil)
+		switch {
+		case err == unix.EINTR: //nolint:errorlint // a bare errno
+		case err != nil:
+			return 1
+		case status.Stopped():
+			r.restore()
+			_ = unix.Kill(os.Getpid(), unix.SIGSTOP)
+		case status.Signaled():
+			return 128 + int(status.Signal())
+		default:
+			return status.ExitStatus()
+		}
+	}
+}
+
+// drain waits for the shell's last output, and not for a background job that still holds the terminal.
+func (r *relay) drain(drained <-chan struct{}) {
+	const lastWrites = 128
+	for begun, seen := r.progress.Load(), int64(-1); ; {
+		select {
+		case <-drained:
+			return
+		case <-time.After(50 * time.Millisecond):
+		}
+		now := r.progress.Load()
+		if now == seen && now%2 == 0 || now-begun > lastWrites {
+			return
+		}
+		seen = now
+	}
+}

@@ -1,0 +1,101 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"ahem/internal/config"
+	"ahem/internal/record"
+	"ahem/internal/termtext"
+	"ahem/internal/tmux"
+	"ahem/internal/wire"
+)
+
+// Pane is the tmux pane that a shell is on.
+type Pane struct {
+	ID        string
+	Socket    string
+	ServerPID int
+}
+
+// ThisPane returns the pane whose terminal this process is on. TMUX alone proves nothing, since programs with
+// terminals of their own inherit it; a pane's session is led by a child of the server.
+func ThisPane() (Pane, bool) {
+	fields := strings.Split(os.Getenv("TMUX"), ",")
+	if len(fields) < 3 || os.Getenv("TMUX_PANE") == "" {
+		return Pane{}, false
+	}
+	pid, _ := strconv.Atoi(fields[len(fields)-2])
+	session, _ := unix.Getsid(0)
+	return Pane{os.Getenv("TMUX_PANE"), strings.Join(fields[:len(fields)-2], ","), pid}, pid > 0 && ParentOf(session) == pid
+}
+
+// server uses the server's own program, whose protocol is sure to match.
+func (p Pane) server() tmux.Server {
+	return tmux.Server{Program: programOf(p.ServerPID), Socket: p.Socket}
+}
+
+// tapOption marks a pane whose pipe is ours.
+const tapOption = "@ahem-tap"
+
+// Attach gives the pane a tap, unless it has one. If the user has the pipe, it watches the screen instead.
+func (p Pane) Attach(spool record.Spool) error {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	args := []string{wire.Binary(), "tap", string(spool), p.ID, p.Socket, strconv.Itoa(p.ServerPID)}
+	// The server's environment may be older than the shell's, or another's.
+	line := "exec env"
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR", "TMPDIR"} {
+		line += " " + name + "=" + tmux.Quote(os.Getenv(name))
+	}
+	for _, arg := range args {
+		line += " " + tmux.Quote(arg)
+	}
+	pane := tmux.Quote(p.ID)
+	state, err := p.server().Run(ctx,
+		[]string{"display-message", "-p", "-t", p.ID, "#{pane_pipe}#{" + tapOption + "}"},
+		[]string{"if-shell", "-F", "-t", p.ID, "#{==:#{pane_pipe},0}",
+			"pipe-pane -t " + pane + " " + tmux.Quote(tmux.Literal(line)) + " ; set-option -p -t " + pane + " " + tapOption + " on"})
+	if err != nil || state != "1" {
+		return err
+	}
+	watcher := exec.Command(args[0], args[1:]...)
+	watcher.Dir, watcher.SysProcAttr = "/", &syscall.SysProcAttr{Setsid: true}
+	return watcher.Start()
+}
+
+// Tap reads a pane's output from its pipe. When the pipe ends and the pane lives on, it watches the screen.
+func Tap(pipe io.Reader, spool record.Spool, pane Pane) error {
+	_ = os.Chdir("/")
+	ctx, paths := context.Background(), config.Locate()
+	var device string
+	source := newSource(paths, func() termtext.Size {
+		if device == "" {
+			device, _ = pane.server().Run(ctx, []string{"display-message", "-p", "-t", pane.ID, "#{pane_tty}"})
+		}
+		fd, _ := unix.Open(device, unix.O_RDONLY|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+		defer unix.Close(fd) //nolint:errcheck // nothing was written
+		return sizeOf(fd)
+	})
+	_, err := io.Copy(source, pipe)
+	source.outbox.flush()
+	if _, gone := pane.server().Run(ctx, []string{"set-option", "-p", "-u", "-t", pane.ID, tapOption}); gone != nil {
+		return err
+	}
+	spools := []record.Spool{spool}
+	for nested := range source.started {
+		if nested != spool {
+			spools = append(spools, nested)
+		}
+	}
+	return errors.Join(err, watchScreen(paths, pane, spools))
+}

@@ -1,0 +1,94 @@
+package shellinit
+
+import (
+	"embed"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-isatty"
+
+	"ahem/hooks"
+	"ahem/internal/config"
+	"ahem/internal/record"
+	"ahem/internal/wire"
+)
+
+//go:embed loaders
+var loaders embed.FS
+
+// maxLaunch stays below Linux's limit on one variable, past which exec would fail and end the shell.
+const maxLaunch = 120 << 10
+
+// Init renders a shell's hooks, after making its spool and starting the daemon and its source; or else it renders
+// the step into the relay, which a shell that is past starting cannot take. Whatever fails, the shell starts in
+// silence, and `ahem doctor` says why.
+func (s Shell) Init(settings config.Config, binary string, pastStarting bool) string {
+	launch, known := s.parent()
+	if record.Register(settings.Paths, settings.Paths.Runtime()) != nil {
+		return ""
+	}
+	source := chooseSource(settings.Capture)
+	if relayed, tried := hooks.Relayed(); source == config.CaptureRelay && !relayed {
+		if encoded := launch.Encode(); known && !runsCommand(launch.Args) && !tried && !pastStarting && len(encoded) < maxLaunch && isatty.IsTerminal(0) && isatty.IsTerminal(2) {
+			return s.render("relay", "__LAUNCH__", encoded, "__BINARY__", s.quote(binary))
+		}
+		source = config.CaptureOff
+	}
+	spool, nonce := record.NewSpool(settings.Paths.Runtime(), s.Name)
+	_ = spool.Create()
+	wire.NewClient(settings.Paths).Launch()
+	if pane, _ := hooks.ThisPane(); source == config.CaptureTmux && pane.Attach(spool) != nil {
+		source = config.CaptureOff
+	}
+	marks := "1"
+	if source == config.CaptureOff {
+		marks = ""
+	}
+	var script strings.Builder
+	for _, variable := range [][2]string{
+		{"bin", binary}, {"spool", string(spool)}, {"nonce", nonce}, {"source", string(source)}, {"marks", marks},
+		{"ask_key", s.key(settings.Keys.Ask.Sequence())}, {"line_key", s.key(settings.Keys.Line.Sequence())},
+	} {
+		fmt.Fprintf(&script, s.set, "__ahem_"+variable[0], s.quote(variable[1]))
+	}
+	script.WriteString(hooks.Script(s.Name))
+	return s.render("load", "__HOOKS__", script.String(), "__QUOTED_HOOKS__", s.quote(script.String()), "__SPOOL__", s.quote(string(spool)))
+}
+
+func (s Shell) render(loader string, replacements ...string) string {
+	template, _ := loaders.ReadFile("loaders/" + loader + "." + s.Name)
+	return strings.NewReplacer(replacements...).Replace(hooks.Bare(string(template)))
+}
+
+// chooseSource takes the innermost source that applies. One that the user names and that does not apply gives none.
+func chooseSource(wanted config.Capture) config.Capture {
+	_, onPane := hooks.ThisPane()
+	switch {
+	case onPane && (wanted == config.CaptureAuto || wanted == config.CaptureTmux):
+		return config.CaptureTmux
+	case wanted == config.CaptureRelay, wanted == config.CaptureAuto && os.Getenv("TERM") != "dumb":
+		return config.CaptureRelay
+	}
+	return config.CaptureOff
+}
+
+// parent is the shell that ran `ahem init`, or a subshell of it, which was started alike.
+func (s Shell) parent() (hooks.Launch, bool) {
+	launch, err := hooks.LaunchOf(os.Getppid())
+	if err != nil || len(launch.Args) == 0 {
+		return launch, false
+	}
+	shell, err := Lookup(launch.Path)
+	_, missing := os.Stat(launch.Path)
+	return launch, err == nil && shell.Name == s.Name && missing == nil
+}
+
+// runsCommand reports whether the shell was given -c, and so will show no prompt.
+func runsCommand(args []string) bool {
+	return slices.ContainsFunc(args[1:], func(arg string) bool {
+		flags, short := strings.CutPrefix(arg, "-")
+		return strings.HasPrefix(arg, "--command") || short && !strings.ContainsAny(flags, "- ") && strings.Contains(flags, "c")
+	})
+}
