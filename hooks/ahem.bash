@@ -100,7 +100,8 @@ __ahem_history() {
     __ahem_entries=() __ahem_newest=0
     __ahem_capture builtin history "$1" || return
     ((${#__ahem_parts[@]} > 1)) || return 0
-    part=${__ahem_parts[-2]: -12}
+    part="            ${__ahem_parts[-2]}"
+    part=${part: -12}
     part=${part##*$'\n'}
     __ahem_newest=$((10#0${part//[!0-9]/}))
     for part in "${__ahem_parts[@]:1}"; do __ahem_entries+=("${part%$'\n'*}"); done

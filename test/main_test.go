@@ -4,6 +4,7 @@ package test
 
 import (
 	"cmp"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,9 +18,11 @@ import (
 var binary string
 
 // patience is how long anything may take before a test gives up on it.
-const patience = 30 * time.Second
+var patience time.Duration
 
 func TestMain(m *testing.M) {
+	flag.DurationVar(&patience, "patience", 30*time.Second, "how long to wait for anything")
+	flag.Parse()
 	dir, err := os.MkdirTemp("", "ahem-bin-")
 	if err != nil {
 		panic(err)

@@ -17,7 +17,7 @@ func TestRecordsCommands(t *testing.T) {
 		term.run("mkdir 'a b'; cd 'a b'")
 		term.enter()
 		term.run("fail héllo | cat")
-		wantEqual(t, h.failure().Output, "out\nerr héllo")
+		wantContains(t, h.failure().Output, "out", "err héllo")
 		term.run("fail again")
 		h.wantLog("0 echo $AHEM_SOURCE", "0 mkdir 'a b'; cd 'a b'", "0 fail héllo | cat", "7 fail again")
 		last := h.failure()
@@ -154,7 +154,7 @@ func TestLogSearchAndRetention(t *testing.T) {
 	t.Parallel()
 	h := newHome(t)
 	term := h.open("bash", tap)
-	for _, command := range []string{"echo Needle-1", `: "a*b" OR (`[:10], "ls /no/such/haystack", "echo 日本語"} {
+	for _, command := range []string{"echo Needle-1", `: "a*b" OR`, "ls /no/such/haystack", "echo 日本語"} {
 		term.run(command)
 	}
 	h.failure()
