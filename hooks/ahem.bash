@@ -280,13 +280,16 @@ __ahem_bindings() {
 
 __ahem_bind_key() {
     local listed=$'\n"'$1 meta=$'\n"'${1/#\\e/\\M-}
+    # bash 4.4 lists one map's commands under every map.
+    local theirs=${__ahem_parts[0]//"$listed\": \"__ahem_key"/}
     [[ $1 ]] || return 0
-    if [[ ${__ahem_parts[0]} == *"$listed"* || ${__ahem_parts[0]} == *"$meta\""* ]] ||
+    if [[ $theirs == *"$listed"* || $theirs == *"$meta\""* ]] ||
         [[ ${#1} == 1 && ${__ahem_parts[1]} != *"$listed\": self-insert"* ]] ||
         [[ $1 == '\e?' && ${__ahem_parts[1]} != *$'?": possible-completions'* ]]; then
         [[ $taken == *$2* ]] || taken+=${taken:+ }$2
     else
-        builtin bind -m "$map" -x "\"$1\": { __ahem_key $2 \"\$_\" && : \"\$_\"; } 2>/dev/null"
+        # A simple command, since on a continuation line bash parses this in the middle of the user's.
+        builtin bind -m "$map" -x "\"$1\": __ahem_key $2 \"\$_\" 2>/dev/null"
     fi
 }
 
@@ -307,6 +310,7 @@ __ahem_key() {
     elif [[ $1 == ask && ${#__ahem_ask_key} == 1 ]]; then
         __ahem_insert "$__ahem_ask_key"
     fi
+    return 0
 }
 
 __ahem_insert() {

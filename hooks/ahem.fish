@@ -122,7 +122,7 @@ function __ahem_key -a name
     end | $__ahem_bin prompt $flags 2>/dev/null)
     if test "$reply[1]" = kept -o -n "$line"
         # fish goes up by the height of its prompt before it draws it again.
-        string repeat -N -n (math "max(0, $(fish_prompt 2>/dev/null | string collect -N | string split \n | count) - 3 + $rows)") \n
+        string repeat -N -n (math (fish_prompt 2>/dev/null | string collect | string split \n | count) + $rows - 2) \n
     end
     if set -q reply[2]
         commandline --replace -- (string join \n -- $reply[2..] | string collect)

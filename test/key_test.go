@@ -76,6 +76,12 @@ func TestCancelStopsTheModelAndRestoresTheTerminal(t *testing.T) {
 	})
 }
 
+// continuations each print a ? that is typed on a continuation line, and each end with a word of their own.
+var continuations = []string{
+	"cat <<END\r?\rEND\r", "for x in 1; do\recho '?'\rdone\r", "echo \"$(\recho '?'\r)\"\r", "case 1 in\r?) echo '?'\resac\r",
+	"printf '%s\\n' \\\r'?'\r",
+}
+
 func TestLiteralQuestionMark(t *testing.T) {
 	inShells(t, func(t *testing.T, s shell) {
 		h, model := failingHome(t, "unused")
@@ -83,6 +89,10 @@ func TestLiteralQuestionMark(t *testing.T) {
 		wantEqual(t, term.run("echo 'é?b?'"), "é?b?")
 		term.typeText("echo 'x\r?'\r")
 		term.await("x\n?\n$")
+		for _, unfinished := range map[string][]string{"bash": continuations, "zsh": continuations}[s.name()] {
+			term.typeText(unfinished)
+			term.await(strings.Fields(unfinished)[len(strings.Fields(unfinished))-1] + "\n?\n$")
+		}
 		term.paste("?pasted")
 		term.awaitLine("?pasted")
 		term.press("C-u")
@@ -172,7 +182,7 @@ func TestTakenAndConfiguredKeys(t *testing.T) {
 	inShells(t, func(t *testing.T, s shell) {
 		for _, rc := range []string{
 			map[string]string{"bash": `bind '"?": "mine"'`, "zsh": `bindkey -s '?' mine`, "fish": `bind '?' 'commandline -i mine'`}[s.name()],
-			s.pick(`alias '?'='echo mine'`, `function '?'; echo mine; end`),
+			s.pick(`alias '?'='echo mine'`, `abbr -a '?' 'echo mine'`),
 		} {
 			term := newHome(t).open(s, tap, rc)
 			term.run("?")

@@ -79,12 +79,16 @@ func TestMultilineAndSyntaxErrors(t *testing.T) {
 		term.awaitLine("")
 		term.paste("true\nfalse")
 		term.enter()
-		if s.name() == "fish" {
-			h.wantLog("0 echo 'a\nb' >/dev/null", "1 true\nfalse")
-			return
+		want := []string{"0 echo 'a\nb' >/dev/null", "1 true\nfalse"}
+		// bash 4.4 comes back to its prompt between the lines of a paste.
+		if strings.Contains(h.finish(h.command(string(s), "--version")).stdout, "bash, version 4.") {
+			want = append(want[:1], "0 true", "1 false")
 		}
-		term.run("fi")
-		h.wantLog("0 echo 'a\nb' >/dev/null", "1 true\nfalse", fmt.Sprint(map[string]int{"bash": 2, "zsh": 1}[s.name()], " fi"))
+		if status, parses := map[string]string{"bash": "2", "zsh": "1"}[s.name()]; parses {
+			term.run("fi")
+			want = append(want, status+" fi")
+		}
+		h.wantLog(want...)
 	})
 }
 

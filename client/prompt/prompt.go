@@ -128,6 +128,9 @@ func (s *session) step() {
 	limit := time.Hour
 	if s.search != nil {
 		limit = render.Frame
+	} else if s.taking {
+		s.take()
+		return
 	}
 	if !s.keyboard.ready(0, false) {
 		s.draw()
@@ -136,9 +139,7 @@ func (s *session) step() {
 	switch s.collect(); {
 	case s.ctx.Err() != nil:
 		s.finish("", -1)
-	case s.taking && s.search == nil:
-		s.take()
-	case pressed:
+	case pressed && (!s.taking || s.search != nil):
 		s.press(s.keyboard.read())
 	}
 }
