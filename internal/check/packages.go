@@ -38,14 +38,20 @@ func (m Machine) InstallPackage(name string) string {
 
 // Install returns the command that installs a well-known program, or "".
 func (m Machine) Install(program string) string {
-	if packages()[program] == nil {
-		return ""
-	}
-	names := packages().Section(program)
-	if name := cmp.Or(names.Get(m.PackageManager()), names.Get("package"), program); name != "-" {
+	if name := m.Package(program); name != "" {
 		return m.InstallPackage(name)
 	}
 	return ""
+}
+
+// Package names the system package that provides a well-known program, or is "".
+func (m Machine) Package(program string) string {
+	names := packages().Section(program)
+	name := cmp.Or(names.Get(m.PackageManager()), names.Get("package"), program)
+	if packages()[program] == nil || name == "-" {
+		return ""
+	}
+	return name
 }
 
 // Missing says that a program is missing and, if it can, how to get it.
@@ -55,3 +61,6 @@ func (m Machine) Missing(program string) string {
 	}
 	return program + " is not installed, or is not on PATH"
 }
+
+// IsWellKnown reports whether a name is that of a common program, installed or not.
+func IsWellKnown(program string) bool { return tools()[program] != nil || packages()[program] != nil }

@@ -61,7 +61,7 @@ func (u Use) flagRole(name string) Role {
 // applies reads a value that may start with "CONDITIONS => ".
 func (u Use) applies(value string) (string, bool) {
 	if conditions, rest, found := strings.Cut(value, " => "); found {
-		return rest, u.meets(conditions)
+		return rest, u.Meets(conditions)
 	}
 	return value, true
 }

@@ -18,13 +18,13 @@ func (j *judge) level(use Use, last bool) {
 		outcome = cmp.Or(use.Facts.Get("risk"), "unknown")
 	}
 	for _, when := range use.Facts.All("when") {
-		if conditions, then, _ := strings.Cut(when, " => "); use.meets(conditions) && (last || strings.HasPrefix(conditions, "flag ")) {
+		if conditions, then, _ := strings.Cut(when, " => "); use.Meets(conditions) && (last || strings.HasPrefix(conditions, "flag ")) {
 			outcome = then
 			break
 		}
 	}
 	j.conclude(use, outcome)
-	if use.Facts.Has("safe-flags") && !use.meets("only "+strings.Join(use.Facts.Words("safe-flags"), " ")) ||
+	if use.Facts.Has("safe-flags") && !use.Meets("only "+strings.Join(use.Facts.Words("safe-flags"), " ")) ||
 		!last && !use.Facts.Has("safe-flags") && len(use.Flags) > 0 {
 		j.raise(Unknown, use.Name+" is given a flag whose effect is not known")
 	}
@@ -82,8 +82,8 @@ func escapeGlob(path string) string {
 	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(path)
 }
 
-// meets tests conditions joined by " & ". The top of tools.txt describes them.
-func (u Use) meets(conditions string) bool {
+// Meets tests conditions joined by " & ". The top of tools.txt describes them.
+func (u Use) Meets(conditions string) bool {
 	for condition := range strings.SplitSeq(conditions, " & ") {
 		words := strings.Fields(condition)
 		if !u.meetsOne(words[0], words[1:]) {

@@ -12,9 +12,14 @@ func checked(ctx context.Context, machine check.Machine, command, note string, s
 		return Candidate{}, []string{"it is not a command that can go on the line"}
 	}
 	report := check.Command(ctx, machine, command)
+	return candidateOf(command, note, source, report), report.Problems
+}
+
+// candidateOf labels a command that has been checked.
+func candidateOf(command, note string, source Source, report check.Report) Candidate {
 	candidate := Candidate{Command: command, Note: note, Risk: report.Risk, Source: source}
 	if report.Risk == check.Destructive {
 		candidate.RiskReason = report.Reason
 	}
-	return candidate, report.Problems
+	return candidate
 }

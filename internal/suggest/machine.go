@@ -5,6 +5,7 @@ import (
 	"ahem/internal/config"
 	"ahem/internal/model"
 	"ahem/internal/record"
+	"ahem/internal/suggest/prompt"
 )
 
 // MachineOf describes the place where a command failed, for a process that does not stand there.
@@ -13,6 +14,4 @@ func MachineOf(failure record.Command, env record.Env) check.Machine {
 }
 
 // WarmUp is the request that puts the fixed part of the prompt for failures into the model's cache.
-func WarmUp() model.Request {
-	return model.Request{MaxTokens: 1, Messages: []model.Message{{Role: model.User, Content: "$"}}}
-}
+func WarmUp() model.Request { return prompt.Warm() }

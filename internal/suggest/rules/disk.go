@@ -1,0 +1,148 @@
+package rules
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// The bounds on a search of the folders below, which must not be felt.
+const (
+	maxRead    = 256 << 10
+	maxEntries = 4000
+	maxFolders = 120
+	maxDepth   = 5
+)
+
+func (s *scene) isFolder(path string) bool {
+	info, err := os.Stat(s.machine.Abs(path))
+	return err == nil && info.IsDir()
+}
+
+func (s *scene) isFile(path string) bool {
+	info, err := os.Stat(s.machine.Abs(path))
+	return err == nil && info.Mode().IsRegular()
+}
+
+// read returns the start of a regular file, or "".
+func (s *scene) read(path string) string { return s.readUpTo(path, maxRead) }
+
+func (s *scene) readUpTo(path string, limit int64) string {
+	if !s.isFile(path) {
+		return ""
+	}
+	file, err := os.Open(s.machine.Abs(path))
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	text, _ := io.ReadAll(io.LimitReader(file, limit)) // what was read before a fault still serves
+	return string(text)
+}
+
+func (s *scene) entries(folder string) []os.DirEntry {
+	if !s.isFolder(folder) {
+		return nil
+	}
+	file, err := os.Open(s.machine.Abs(folder))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	entries, _ := file.ReadDir(maxEntries) // an empty folder is an error here
+	return entries
+}
+
+func (s *scene) list(folder string) []string {
+	var names []string
+	for _, entry := range s.entries(folder) {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+// glob returns the matches of the first pattern that has any, relative if the pattern is.
+func (s *scene) glob(patterns ...string) []string {
+	for _, pattern := range patterns {
+		paths := []string{""}
+		for part := range strings.SplitSeq(pattern, "/") {
+			var next []string
+			for _, prefix := range paths[:min(len(paths), maxFolders)] {
+				if !strings.ContainsAny(part, "*?[") {
+					next = append(next, prefix+part+"/")
+					continue
+				}
+				for _, name := range filter(s.list(prefix), func(name string) bool { return like(name, part) }) {
+					next = append(next, prefix+name+"/")
+				}
+			}
+			paths = next
+		}
+		for i := range paths {
+			paths[i] = strings.TrimSuffix(paths[i], "/")
+		}
+		if paths = filter(paths, s.machine.Exists); len(paths) > 0 {
+			return paths
+		}
+	}
+	return nil
+}
+
+// below returns the paths under the folder that fit, from the least depth that has any. It does not enter hidden
+// folders or those of dependencies.
+func (s *scene) below(fits func(path string) bool) []string {
+	folders, budget := []string{"."}, maxFolders
+	for range maxDepth {
+		var found, next []string
+		for _, folder := range folders {
+			if budget--; budget < 0 {
+				return nil
+			}
+			for _, entry := range s.entries(folder) {
+				path := filepath.Join(folder, entry.Name())
+				if fits(path) {
+					found = append(found, path)
+				}
+				if entry.IsDir() && entry.Name()[0] != '.' && !slices.Contains([]string{"node_modules", "vendor", "venv", "__pycache__"}, entry.Name()) {
+					next = append(next, path)
+				}
+			}
+		}
+		if folders = next; len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+// above returns the nearest of the three folders above that holds a path.
+func (s *scene) above(path string) []string {
+	for _, up := range []string{"..", "../..", "../../.."} {
+		if s.machine.Abs(up) != "/" && s.machine.Exists(filepath.Join(up, path)) {
+			return []string{up}
+		}
+	}
+	return nil
+}
+
+// roots returns the other folders, below or else above, from which one of these relative paths exists.
+func (s *scene) roots(markers []string) []string {
+	var found []string
+	s.below(func(path string) bool {
+		for _, marker := range markers {
+			if root, ok := strings.CutSuffix(path, "/"+marker); ok {
+				found = append(found, root)
+				return true
+			}
+		}
+		return false
+	})
+	for _, marker := range markers {
+		if len(found) == 0 {
+			found = s.above(marker)
+		}
+	}
+	return filter(found, func(string) bool { return true })
+}

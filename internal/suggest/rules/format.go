@@ -1,0 +1,158 @@
+package rules
+
+import (
+	"compress/bzip2"
+	"compress/gzip"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"ahem/internal/check"
+	"ahem/internal/check/shell"
+	"ahem/internal/check/table"
+)
+
+const (
+	sniffLength  = 4096
+	tarMagicAt   = 257
+	noteByFormat = "from the file's real format"
+)
+
+// format names a file's real format from its first bytes. A compressed tar archive is "tar." and its compression.
+func (s *scene) format(path string) string {
+	start := s.readUpTo(path, sniffLength)
+	for _, magic := range [][2]string{
+		{"\x1f\x8b", "gzip"}, {"BZh", "bzip2"}, {"\xfd7zXZ", "xz"}, {"\x28\xb5\x2f\xfd", "zstd"}, {"PK\x03\x04", "zip"}, {"7z\xbc\xaf", "7z"},
+		{"SQLite format 3", "sqlite"}, {"\x7fELF", "binary"}, {"\xcf\xfa\xed\xfe", "binary"}, {"\xff\xfe", "utf-16"}, {"\xfe\xff", "utf-16"},
+		{"\xef\xbb\xbf", "bom"}, {"\x30\x82", "der"}, {"\x30\x81", "der"}, {"!<arch>\ndebian", "deb"},
+	} {
+		if !strings.HasPrefix(start, magic[0]) {
+			continue
+		}
+		named := strings.Contains(path, ".tar") || slices.Contains([]string{".tgz", ".txz", ".tbz2"}, filepath.Ext(path))
+		if magic[1] == "gzip" && isTar(unpacked(start, sniffLength)) || named && slices.Contains([]string{"bzip2", "xz", "zstd"}, magic[1]) {
+			return "tar." + magic[1]
+		}
+		return magic[1]
+	}
+	switch {
+	case isTar(start):
+		return "tar"
+	case start == "" || strings.Contains(start, "\x00"):
+		return ""
+	case !utf8.ValidString(start) && len(start) < sniffLength:
+		return "latin-1"
+	}
+	return "text"
+}
+
+func isTar(start string) bool { return strings.HasPrefix(start[min(len(start), tarMagicAt):], "ustar") }
+
+// unpacked returns as much as can be decompressed from the start of a file.
+func unpacked(start string, limit int64) string {
+	var reader io.Reader = strings.NewReader(start)
+	if strings.HasPrefix(start, "BZh") {
+		reader = bzip2.NewReader(reader)
+	} else if unzipped, err := gzip.NewReader(strings.NewReader(start)); err == nil {
+		reader = unzipped
+	}
+	text, _ := io.ReadAll(io.LimitReader(reader, limit)) // the start of a file ends too soon
+	return string(text)
+}
+
+func formatFacts(format string) table.Section {
+	if strings.HasPrefix(format, "tar") {
+		format = "tar"
+	}
+	return knowledge().Section("*format " + format)
+}
+
+// readerOf is the command that prints a compressed file, or "".
+func (s *scene) readerOf(path string) string { return formatFacts(s.format(path)).Get("reader") }
+
+// throughReader feeds a compressed file to a command that reads text. It is "" for a command that is not known to.
+func (s *scene) throughReader(word shell.Word, path string) string {
+	reader := s.readerOf(path) + " " + s.quotePath(path)
+	switch {
+	case !slices.Contains(knowledge().Section("*filters").Words("tools"), s.use.Name) || s.call.Joint == "|" || s.use.Has("-i") && s.use.Name == "sed":
+		return ""
+	case s.use.Name == "cat" && len(s.words) == 2:
+		return s.apply(edit{s.span(), reader})
+	}
+	span := word.Span
+	for _, redirect := range s.call.Redirects {
+		if redirect.Target.Span == span {
+			span = redirect.Span
+		}
+	}
+	return s.apply(insert(s.call.Start, reader+" | "), s.remove(span))
+}
+
+// wrongFormat swaps an unpacking tool for the one that suits the file, keeping what was asked of it.
+func wrongFormat(s *scene) []proposal {
+	tool := knowledge().Section("*unpacker " + s.use.Name)
+	if tool == nil {
+		return s.compressedInput()
+	}
+	if s.exit == 0 || tool.Has("only-if") && !s.use.Meets(tool.Get("only-if")) {
+		return nil
+	}
+	archive, members := s.archiveOf()
+	format := s.format(archive.Text)
+	action := "unpack"
+	for _, other := range []string{"list", "print"} {
+		if s.use.Has(tool.Words(other)...) || tool.Get(other) == "always" {
+			action = other
+		}
+	}
+	if slices.Contains(tool.Words("opens"), format) && s.use.Name != "tar" || strings.HasPrefix(format, "tar") && s.use.Name == "tar" {
+		return nil
+	}
+	template := formatFacts(format).Get(action)
+	a := attempt{scene: s, bound: bindings{"file": value{archive.Text, s.source(archive.Span), true}}}
+	a.bound["members"] = a.join(members)
+	var edits []edit
+	if into, _ := s.use.Flag(tool.Words("into")...); into.Value != nil && action == "unpack" {
+		template, a.bound["into"] = formatFacts(format).Get("unpack-into"), value{text: into.Value.Text}
+		if !s.isFolder(into.Value.Text) {
+			edits = append(edits, s.before("mkdir -p "+s.quotePath(into.Value.Text)))
+		}
+	} else if renamed := formatFacts(format).Get("unpack-renamed"); renamed != "" && action == "unpack" && filepath.Ext(archive.Text) != formatFacts(format).Get("extension") {
+		template = renamed
+	}
+	command, ok := a.expand(template, true)
+	if !ok || template == "" {
+		return nil
+	}
+	return propose(s.apply(append(edits, edit{s.span(), command})...), noteByFormat, "%s is really in %s format, which %s does not read.", archive.Text, format, s.use.Name)
+}
+
+func (s *scene) archiveOf() (archive shell.Word, members []shell.Word) {
+	if flag, _ := s.use.Flag("-f", "--file"); flag.Value != nil {
+		return *flag.Value, s.use.Operands
+	}
+	for i, word := range s.use.Operands {
+		if s.isFile(word.Text) {
+			return word, s.use.Operands[i+1:]
+		}
+	}
+	return shell.Word{}, nil
+}
+
+func (s *scene) compressedInput() []proposal {
+	inputs := s.use.Paths(check.In)
+	for _, redirect := range s.call.Redirects {
+		if redirect.Mode == shell.Read {
+			inputs = append(inputs, redirect.Target)
+		}
+	}
+	if len(inputs) != 1 || s.readerOf(inputs[0].Text) == "" {
+		return nil
+	}
+	if line := s.throughReader(inputs[0], inputs[0].Text); line != "" {
+		return propose(line, noteByFormat, "%s is compressed, and %s reads only plain text.", inputs[0].Text, s.use.Name)
+	}
+	return nil
+}

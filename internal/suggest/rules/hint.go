@@ -1,0 +1,212 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"ahem/internal/check"
+	"ahem/internal/check/manual"
+	"ahem/internal/check/shell"
+)
+
+const (
+	hintCues = "run|use|try|did you mean|execute|call|type|to add it|to fix|install it|first"
+	flagCues = "use |using |pass |add |with |specify |try |set |supply |need|require|without |give "
+	// neverOffered holds what switches off a protection that the user probably wants.
+	neverOffered = "--no-preserve-root|--break-system-packages|--insecure|--no-check-certificate|--allow-unauthenticated|--no-verify|" +
+		"--help|--version|--verbose|--debug|--trace|--stacktrace|--info|--scan|--loglevel"
+)
+
+func (s *scene) hintNote() string { return "from " + s.use.Root().Name + "'s own hint" }
+
+// ownHint follows the output's own advice: a command to run instead or first, or a flag to add.
+func ownHint(s *scene) []proposal {
+	if len(s.words) == 0 || s.exit == 0 || s.isMissing() || len(s.script.Calls) > 1 && !s.isSpeaking() {
+		return nil
+	}
+	var commands, flags []proposal
+	lines := strings.Split(s.output, "\n")
+	for i, line := range lines {
+		if strings.HasPrefix(line, "remote:") { // a server's words are not the tool's
+			continue
+		}
+		lead := lowerASCII(strings.Join(lines[max(0, i-2):i+1], " "))
+		for _, text := range offeredCommands(line) {
+			if holdsAny(lead, hintCues) {
+				commands = append(commands, s.hintedCommand(text, lead)...)
+			}
+		}
+		flags = append(flags, s.hintedFlag(line)...)
+	}
+	for _, found := range [][]proposal{commands, flags} {
+		if found = slices.CompactFunc(found, func(a, b proposal) bool { return a.line == b.line }); len(found) == 1 {
+			return found
+		}
+	}
+	return nil
+}
+
+// isSpeaking guesses whether this call of several wrote the output: it is named there, or else it is the last.
+func (s *scene) isSpeaking() bool {
+	named := func(c shell.Call) bool { return indexWord(s.output, c.Program()) >= 0 }
+	last := s.script.Calls[len(s.script.Calls)-1]
+	for _, call := range s.script.Calls {
+		if named(call) {
+			last = call
+		}
+	}
+	return last.Span == s.call.Span
+}
+
+// offeredCommands returns the parts of a line that are set off as code: quoted, indented, or after a colon or "run".
+func offeredCommands(line string) []string {
+	var texts []string
+	for _, marks := range []string{"``", "''", `""`, "`'"} {
+		for rest := line; ; {
+			_, inside, opened := strings.Cut(" "+rest, " "+marks[:1])
+			text, after, closed := strings.Cut(inside, marks[1:])
+			if rest = after; !opened || !closed {
+				break
+			}
+			texts = append(texts, text)
+		}
+	}
+	bare := strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(line, "hint:"), "npm ERR!"), "npm error")
+	if strings.HasPrefix(bare, "  ") || strings.HasPrefix(bare, "\t") {
+		texts = append(texts, strings.TrimPrefix(strings.TrimSpace(bare), "$ "))
+	}
+	for _, cue := range []string{"run: ", "try: ", "use: ", "with: ", "first: ", "instead: ", "run ./"} {
+		if at := strings.Index(lowerASCII(line), cue); at >= 0 && len(texts) == 0 {
+			text := line[at+strings.Index(cue, " ")+1:]
+			for _, prose := range []string{" first", " to ", " before ", " and ", ", ", " ("} {
+				text, _, _ = strings.Cut(text, prose)
+			}
+			texts = append(texts, strings.TrimSuffix(text, "."))
+		}
+	}
+	return texts
+}
+
+func (s *scene) hintedCommand(text, lead string) []proposal {
+	text, _, _ = strings.Cut(strings.TrimSpace(text), " #")
+	script, err := shell.Parse(s.machine.Shell, text)
+	if err != nil || len(script.Calls) != 1 || len(script.Calls[0].Redirects) > 0 || holdsAny(text, neverOffered+"|<|[|...|$") {
+		return nil
+	}
+	words := script.Calls[0].Words
+	if len(words) == 0 || len(words) == 1 && !strings.Contains(text, "/") || text == s.source(s.span()) || asksForHelp(words) {
+		return nil
+	}
+	hinted := check.Read(check.Unwrap(words))
+	own := hinted.Root().Name == s.use.Root().Name
+	if !own && !s.machine.Has(words[0].Text) || !own && !check.IsWellKnown(words[0].Text) && !strings.Contains(words[0].Text, "/") {
+		return nil
+	}
+	risk := check.Command(s.ctx, s.machine, text).Risk
+	replaces := own && s.sameAction(hinted) || holdsAny(lead, "instead|did you mean|deprecated|renamed|replaced|no longer") && !holdsAny(lead, "first")
+	switch {
+	case replaces:
+		return propose(s.apply(edit{s.span(), text + s.argumentsAfter(words)}), s.hintNote(), "%s", s.complaint())
+	case risk == check.Destructive || risk == check.ReadOnly || holdsAny(text, "--abort|--global|advice."):
+		return nil
+	}
+	return propose(s.apply(s.before(text)), s.hintNote(), "%s", s.complaint())
+}
+
+func asksForHelp(words []shell.Word) bool {
+	return slices.ContainsFunc(words, func(w shell.Word) bool {
+		return slices.Contains([]string{"help", "-h", "-help", "man", "info", "doc", "--usage", "-?"}, w.Text)
+	}) || len(words) == 2 && words[1].Text == "run"
+}
+
+// sameAction reports whether a hinted command is this one with other arguments, not a step before it.
+func (s *scene) sameAction(hinted check.Use) bool {
+	action := func(use check.Use) string {
+		operands := use.Operands
+		if use.Facts.Has("script") && len(operands) > 0 {
+			use.Name, operands = use.Name+" "+operands[0].Text, operands[1:]
+		}
+		takesCommand := use.Facts == nil || use.Facts.Has("commands") || use.Facts.Has("script") || use.Name == "make"
+		if takesCommand && len(operands) > 0 && !operands[0].IsFlag() {
+			return use.Name + " " + operands[0].Text
+		}
+		return use.Name
+	}
+	return action(hinted) == action(s.use) || len(hinted.Operands) > 0 && hinted.Operands[0].IsFlag() && hinted.Name == s.use.Name
+}
+
+// argumentsAfter keeps the user's own arguments when a hint names only the command that replaces theirs.
+func (s *scene) argumentsAfter(hinted []shell.Word) string {
+	if len(s.words) <= len(hinted) || slices.ContainsFunc(hinted, shell.Word.IsFlag) || s.words[len(hinted)-1].IsFlag() {
+		return ""
+	}
+	return " " + s.source(between(s.words[len(hinted)], s.words[len(s.words)-1]))
+}
+
+// hintedFlag follows advice such as "use --force to overwrite", or "--old is now --new".
+func (s *scene) hintedFlag(line string) []proposal {
+	lower := lowerASCII(line)
+	if holdsAny(lower, "usage|for help|more information|for details|to see|for a list|turn this message") || strings.HasPrefix(strings.TrimSpace(line), "-") && strings.HasPrefix(line, " ") {
+		return nil
+	}
+	var own []shell.Word
+	flag := ""
+	for field := range strings.FieldsSeq(line) {
+		bare := strings.Trim(field, "'\"`().,;:?")
+		name, _, _ := strings.Cut(bare, "=")
+		if !slices.Contains(manual.Flags(bare), name) && !strings.HasPrefix(name, "-std") || strings.ContainsAny(bare, "<[/") {
+			continue
+		}
+		if i := slices.IndexFunc(s.args(), func(w shell.Word) bool { return w.Text == name || strings.HasPrefix(w.Text, name+"=") }); i >= 0 && !strings.Contains(bare, "=") {
+			own = append(own, s.args()[i])
+		} else if lead := lower[:strings.Index(line, field)]; flag == "" && (holdsAny(lead[max(0, len(lead)-24):], flagCues+"|renamed|is now") || holdsAny(lower, "is required|is needed")) {
+			flag = bare
+		}
+	}
+	if flag == "" || holdsAny(flag, neverOffered) || flag == "-h" || flag == "-v" || s.use.Has(flag) || s.takesValue(flag, lower) || holdsAny(lower, "cannot be used|not allowed with|incompatible|mutually") {
+		return nil
+	}
+	name, _, hasValue := strings.Cut(flag, "=")
+	change := insert(s.flagPlace(flag), " "+s.quote(flag))
+	if i := slices.IndexFunc(s.args(), func(w shell.Word) bool { return hasValue && strings.HasPrefix(w.Text, name+"=") }); i >= 0 {
+		change = edit{s.args()[i].Span, s.quote(flag)}
+	} else if len(own) == 1 && holdsAny(lower, "instead|deprecated|renamed|removed|replaced|is now|no longer") {
+		old, _, _ := strings.Cut(own[0].Text, "=")
+		change = edit{own[0].Span, strings.Replace(s.source(own[0].Span), old, s.quote(flag), 1)}
+	}
+	return propose(s.apply(change), s.hintNote(), "%s", s.complaint())
+}
+
+// takesValue reports whether a flag would need a value, which no rule can make up.
+func (s *scene) takesValue(flag, line string) bool {
+	if strings.Contains(flag, "=") {
+		return strings.HasSuffix(flag, "=")
+	}
+	if holdsAny(line, "instead|renamed|is now") {
+		return false
+	}
+	_, after, _ := strings.Cut(s.output, flag+" ")
+	shown := len(after) > 1 && (after[0] == '<' || after[0] == '{' || after[:2] == strings.ToUpper(after[:2]) && isWordByte(after[0]) && isWordByte(after[1]))
+	return shown || slices.Contains(s.use.Facts.Words("values"), flag)
+}
+
+// flagPlace is where a new flag goes: after the name of a known tool, and at the end for a script or any other.
+func (s *scene) flagPlace(flag string) int {
+	if s.use.Facts == nil || s.use.Facts.Has("dashless") || s.use.Facts.Has("script") && strings.Contains(s.read(s.scriptFile()), flag) {
+		return s.span().End
+	}
+	return s.nameEnd()
+}
+
+// complaint is the output's first line of error, as a sentence.
+func (s *scene) complaint() string {
+	lines := strings.Split(strings.TrimSpace(s.output), "\n")
+	line := lines[max(0, slices.IndexFunc(lines, func(l string) bool { return holdsAny(lowerASCII(l), "error|fatal") }))]
+	for _, label := range []string{"fatal: ", "error: ", s.use.Root().Name + ": "} {
+		if at := strings.Index(lowerASCII(line), label); at >= 0 {
+			line = line[at+len(label):]
+		}
+	}
+	line, _, _ = strings.Cut(line, ". ")
+	return strings.TrimRight(strings.ToValidUTF8(line[:min(len(line), 200)], ""), ".:; ") + "."
+}

@@ -1,0 +1,145 @@
+package rules
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"encoding/json"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ahem/internal/check/shell"
+)
+
+// names lists the things of one kind that exist here. Some kinds are read from a given file.
+func (s *scene) names(kind, file string) []string {
+	switch kind {
+	case "branches", "tags", "remote-branches", "refs", "remotes":
+		return s.gitNames(kind)
+	case "targets":
+		return s.makeTargets()
+	case "scripts":
+		var manifest map[string]json.RawMessage
+		var names map[string]any
+		if json.Unmarshal([]byte(strings.TrimPrefix(s.read("package.json"), "\ufeff")), &manifest) != nil || json.Unmarshal(manifest[kind], &names) != nil {
+			return nil
+		}
+		return slices.Collect(maps.Keys(names))
+	case "modules":
+		return append(s.pythonModules(".", file), s.pythonLibrary(file)...)
+	case "listed":
+		return knowledge().Section(file).Words("names")
+	case "columns":
+		return s.sqlColumns(file)
+	case "identifiers":
+		return identifiers(s.read(file))
+	case "tables":
+		return s.sqlTables(file)
+	case "members":
+		return s.members(file)
+	case "entries":
+		return s.list(file)
+	}
+	panic("no such kind of name: " + kind) // a test follows every rule
+}
+
+// tokens splits text into words that may hold the punctuation of names, such as db:migrate and utf-8.
+func tokens(text string) []string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return r < 128 && !isWordByte(byte(r)) && !strings.ContainsRune("-:.+", r) })
+	for i, word := range words {
+		words[i] = strings.Trim(word, ":.")
+	}
+	return words
+}
+
+func (s *scene) makeTargets() []string {
+	folder, files := ".", []string{"GNUmakefile", "makefile", "Makefile"}
+	if flag, _ := s.use.Flag("-C"); flag.Value != nil {
+		folder = flag.Value.Text
+	}
+	if flag, _ := s.use.Flag("-f"); flag.Value != nil {
+		files = []string{flag.Value.Text}
+	}
+	var targets []string
+	for _, file := range files {
+		for line := range strings.SplitSeq(s.read(filepath.Join(folder, file)), "\n") {
+			if names, rest, found := strings.Cut(line, ":"); found && line[0] != '\t' && !strings.HasPrefix(rest, "=") && !strings.ContainsAny(names, "=$%#") {
+				targets = append(targets, filter(strings.Fields(names), func(name string) bool { return name[0] != '.' })...)
+			}
+		}
+	}
+	return targets
+}
+
+func identifiers(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r < 128 && !isWordByte(byte(r)) })
+}
+
+// pythonLibrary lists the modules that come with the interpreter or are installed for it, in a package or at the top.
+func (s *scene) pythonLibrary(parent string) []string {
+	python, _ := s.machine.LookPath("python3")
+	prefix := filepath.Dir(filepath.Dir(python))
+	var modules []string
+	for _, folder := range slices.Concat(s.glob(prefix+"/lib/python3*/site-packages", prefix+"/lib/python3/dist-packages"), s.glob(prefix+"/lib/python3.*", "/usr/lib/python3.*")) {
+		modules = append(modules, s.pythonModules(folder, parent)...)
+	}
+	if parent == "" {
+		modules = append(modules, "sys", "math", "time", "itertools") // these are built in, and have no file
+	}
+	return modules
+}
+
+func (s *scene) pythonModules(folder, parent string) []string {
+	var modules []string
+	for _, entry := range s.entries(filepath.Join(folder, parent)) {
+		if name, isSource := strings.CutSuffix(entry.Name(), ".py"); (isSource || entry.IsDir()) && shell.IsName(name) {
+			modules = append(modules, name)
+		}
+	}
+	return modules
+}
+
+func (s *scene) sqlColumns(file string) []string {
+	var columns []string
+	for _, rest := range strings.Split(s.read(file), "CREATE TABLE ")[1:] {
+		_, list, _ := strings.Cut(rest[:strings.IndexFunc(rest+"\x00", func(r rune) bool { return r < '\t' })], "(")
+		for column := range strings.SplitSeq(list, ",") {
+			words := identifiers(column)
+			columns = append(columns, words[:min(1, len(words))]...)
+		}
+	}
+	return columns
+}
+
+// sqlTables reads the schema that SQLite keeps as text near the start of its file.
+func (s *scene) sqlTables(file string) []string {
+	var tables []string
+	for _, rest := range strings.Split(strings.ReplaceAll(s.read(file), "CREATE VIEW ", "CREATE TABLE "), "CREATE TABLE ")[1:] {
+		tables = append(tables, strings.Trim(rest[:max(0, strings.IndexAny(rest, " (\n"))], "\"`[]"))
+	}
+	return tables
+}
+
+// members lists the start of an archive.
+func (s *scene) members(file string) []string {
+	var names []string
+	if s.format(file) == "zip" {
+		archive, err := zip.OpenReader(s.machine.Abs(file))
+		if err != nil {
+			return nil
+		}
+		defer archive.Close()
+		for _, member := range archive.File[:min(len(archive.File), maxEntries)] {
+			names = append(names, member.Name)
+		}
+		return names
+	}
+	for archive := tar.NewReader(strings.NewReader(unpacked(s.read(file), 4*maxRead))); ; {
+		header, err := archive.Next()
+		if err != nil {
+			return names
+		}
+		names = append(names, strings.TrimSuffix(header.Name, "/"))
+	}
+}

@@ -1,0 +1,114 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"ahem/internal/check/near"
+)
+
+// rewrite returns an argument mended in its own small language, or "" if it has no such fault. Most rewrites are
+// substitutions in data/rewrites.txt.
+func (s *scene) rewrite(how, text, detail string) string {
+	switch how {
+	case "sed-delimiter":
+		return s.sedDelimiter(text, detail)
+	case "jq-iterate":
+		return jqIterate(text, detail)
+	case "close-brackets":
+		return closeBrackets(text)
+	case "sql-keyword":
+		return sqlKeyword(text, detail)
+	}
+	substitutions := knowledge().Section("*rewrite " + how).All("s")
+	if substitutions == nil {
+		panic("no such rewrite: " + how) // a test follows every rule
+	}
+	matched := false
+	for _, substitution := range substitutions {
+		from, to, _ := strings.Cut(substitution, " =>")
+		pattern, err := regexp.Compile(strings.ReplaceAll(from, "DETAIL", regexp.QuoteMeta(detail)))
+		if err == nil && pattern.MatchString(text) {
+			text, matched = pattern.ReplaceAllString(text, strings.TrimPrefix(to, " ")), true
+		}
+	}
+	if !matched {
+		return ""
+	}
+	return text
+}
+
+func closeBrackets(text string) string {
+	closers := ""
+	for _, r := range text {
+		if i := strings.IndexRune("([{", r); i >= 0 {
+			closers = ")]}"[i:i+1] + closers
+		} else {
+			closers = strings.TrimPrefix(closers, string(r))
+		}
+	}
+	if closers == "" {
+		return ""
+	}
+	return text + closers
+}
+
+// sqlKeyword mends the word that the parser stopped at, or one of the two before it, which it took for an alias.
+func sqlKeyword(statement, stoppedAt string) string {
+	keywords, words := knowledge().Section("*sql").Words("names"), identifiers(statement)
+	at := slices.Index(words, stoppedAt)
+	for _, word := range slices.Backward(words[max(0, at-2) : at+1]) {
+		lower := strings.ToLower(word)
+		if meant, ok := near.One(lower, keywords); ok && len(word) > 3 && !slices.Contains(keywords, lower) {
+			if word != lower {
+				meant = strings.ToUpper(meant)
+			}
+			i := indexWord(statement, word)
+			return statement[:i] + meant + statement[i+len(word):]
+		}
+	}
+	return ""
+}
+
+// sedDelimiter finds where s/A/B/ divides when A or B holds slashes: A is the longest start that the file contains.
+func (s *scene) sedDelimiter(script, file string) string {
+	body, isSubstitution := strings.CutPrefix(script, "s/")
+	end := strings.LastIndex(body, "/")
+	if !isSubstitution || end < 0 || strings.ContainsAny(script, "|") || strings.Contains(script, `\/`) {
+		return ""
+	}
+	content := s.read(file)
+	var splits []int
+	for i := 1; i < end; i++ {
+		if body[i] == '/' && strings.Contains(content, strings.Trim(strings.TrimSuffix(body[:i], ".*"), "^$")) {
+			splits = append(splits, i)
+		}
+	}
+	if len(splits) == 0 {
+		return ""
+	}
+	at := splits[len(splits)-1]
+	// In /a/b//c/d the longest start is /a/b/, but the second slash begins the replacement.
+	if body[0] == '/' && body[at+1] != '/' && slices.Contains(splits, at-1) {
+		at--
+	}
+	return "s|" + body[:at] + "|" + body[at+1:end] + "|" + body[end+1:]
+}
+
+// jqIterate reaches into the array that was indexed with a key.
+func jqIterate(filter, key string) string {
+	at := indexWord(filter, "."+key)
+	switch {
+	case at < 0:
+		return ""
+	case at == 0:
+		return ".[]" + filter
+	case isWordByte(filter[at-1]) || filter[at-1] == ']':
+		return filter[:at] + "[]" + filter[at:]
+	}
+	if pipe := strings.LastIndex(filter[:at], "|"); pipe > 0 {
+		return strings.TrimRight(filter[:pipe], " ") + " | .[] " + filter[pipe:]
+	}
+	return ".[] | " + filter
+}

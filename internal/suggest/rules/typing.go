@@ -1,0 +1,193 @@
+package rules
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ahem/internal/check/shell"
+)
+
+// pasted undoes what a web page or a word processor did to a command.
+func pasted(s *scene) []proposal {
+	line := strings.TrimSpace(s.line)
+	why := "The prompt or the markup around the command was pasted with it."
+	if first, rest, _ := strings.Cut(line, " "); isPrompt(first) && !s.machine.Has(first) {
+		line = strings.ReplaceAll(strings.TrimSpace(rest), "\n"+first+" ", "\n")
+	} else if before, after, found := strings.Cut(line, "$ "); found && strings.Contains(before, "@") && !strings.ContainsAny(before, `'"|;`) && !s.machine.Has(first) {
+		line = after
+	} else if inner := strings.Trim(line, "`"); len(inner) == len(line)-2 && !strings.Contains(inner, "`") {
+		line = inner
+	}
+	if plain := s.plainPunctuation(line); plain != line {
+		line, why = plain, "The line has typographic quotes, dashes or spaces, which the shell takes for letters."
+	}
+	if line == strings.TrimSpace(s.line) {
+		return nil
+	}
+	return propose(line, "as plain text", "%s", why)
+}
+
+func isPrompt(word string) bool {
+	return slices.Contains([]string{"$", "%", ">", ">>>", "❯", "➜", "λ", "PS>", "sh$", "bash$"}, word)
+}
+
+// plainPunctuation leaves alone what is inside real quotes, and what is part of a file's name.
+func (s *scene) plainPunctuation(line string) string {
+	if !strings.ContainsFunc(line, func(r rune) bool { return r > 127 }) {
+		return line
+	}
+	var plain strings.Builder
+	var quote rune
+	runes := []rune(line)
+	for i, r := range runes {
+		startsWord := i == 0 || runes[i-1] == ' ' || runes[i-1] == '\u00a0'
+		inWord := i > 0 && i+1 < len(runes) && isLetter(runes[i-1]) && isLetter(runes[i+1])
+		text := string(r)
+		switch {
+		case quote == '"' || quote == '\'':
+			if r == quote {
+				quote = 0
+			}
+		case strings.ContainsRune("“”„", r) && quote != '‘':
+			text, quote = `"`, '“'-quote
+		case strings.ContainsRune("‘’", r) && quote != '“' && !inWord:
+			text, quote = "'", '‘'-quote
+		case quote != 0:
+		case r == '"' || r == '\'':
+			quote = r
+		case strings.ContainsRune("–—−‐‑", r) && startsWord:
+			text = s.dashesFor(r, string(runes[i+1:]))
+		case strings.ContainsRune("−‐‑", r) || r == '–' && runes[i-1] == '-':
+			text = "-"
+		case strings.ContainsRune("\u00a0\u2009\u202f\u3000", r):
+			text = " "
+		case strings.ContainsRune("\u200b\u200c\u200e\u2060\ufeff", r):
+			text = ""
+		}
+		plain.WriteString(text)
+	}
+	return plain.String()
+}
+
+func isLetter(r rune) bool { return r < 128 && isWordByte(byte(r)) }
+
+// dashesFor tells whether a long dash stood for one hyphen or two, by which of them the checker accepts.
+func (s *scene) dashesFor(dash rune, rest string) string {
+	name := rest[:strings.IndexAny(rest+" ", " =")]
+	if len(name) < 2 || name[0] == '-' {
+		return "-"
+	}
+	before, _, _ := strings.Cut(s.line, string(dash)+rest)
+	script, _ := shell.Parse(s.machine.Shell, before) // a line that does not parse has no calls
+	if len(script.Calls) > 0 {
+		at := s.at(script.Calls[len(script.Calls)-1])
+		if page := at.pageOf(); indexWord(page.Text, "--"+name) >= 0 || indexWord(at.read(at.scriptFile()), "--"+name) >= 0 {
+			return "--"
+		} else if !page.Empty() || at.use.Facts.Has("long-words") {
+			return "-"
+		}
+	}
+	if dash == '—' || len(name) > 3 {
+		return "--"
+	}
+	return "-"
+}
+
+// maxNameWords is the most words that a file's name is looked for in.
+const maxNameWords = 8
+
+// unquotedPath quotes the names of real files that the shell has split up or taken for syntax.
+func unquotedPath(s *scene) []proposal {
+	fields := fieldSpans(s.line)
+	var edits []edit
+	var names []string
+	for i := 0; i < min(len(fields), 10*maxCalls); i++ {
+		for j := min(i+maxNameWords, len(fields)) - 1; j >= i; j-- {
+			span := shell.Span{Start: fields[i].Start, End: fields[j].End}
+			if e, name := s.quotedName(span); name != "" && !s.isQuoted(e.Span) {
+				edits, names, i = append(edits, e), append(names, name), j
+				break
+			}
+		}
+	}
+	if len(edits) == 0 {
+		return nil
+	}
+	return propose(s.apply(edits...), "found here", "The shell did not read %s as one name.", strings.Join(names, " and "))
+}
+
+func fieldSpans(line string) []shell.Span {
+	var spans []shell.Span
+	at := 0
+	for field := range strings.FieldsSeq(line) {
+		at += strings.Index(line[at:], field)
+		spans = append(spans, shell.Span{Start: at, End: at + len(strings.TrimRight(field, ";"))})
+		at += len(field)
+	}
+	return spans
+}
+
+func (s *scene) quotedName(span shell.Span) (edit, string) {
+	const special = " ()'&;$`\"|<>{"
+	text := s.source(span)
+	if windows := strings.ReplaceAll(text, `\`, "/"); windows != text && !strings.Contains(text, `\ `) && windows[0] != '/' && s.machine.Exists(windows) {
+		return edit{span, s.quotePath(windows)}, windows
+	}
+	if strings.ContainsAny(text, special) && s.machine.Exists(text) && filepath.Clean(text) == strings.TrimSuffix(strings.TrimPrefix(text, "./"), "/") {
+		return edit{span, s.quotePath(text)}, text
+	}
+	folder, name := filepath.Split(text)
+	if strings.ContainsAny(folder, special) && !strings.ContainsAny(name, special) && !strings.Contains(folder, "..") && s.isFolder(folder) {
+		return edit{span, s.quotePath(strings.TrimSuffix(folder, "/")) + "/" + name}, folder
+	}
+	return edit{}, ""
+}
+
+func (s *scene) isQuoted(span shell.Span) bool {
+	for _, call := range s.script.Calls {
+		for _, word := range wordsAndTargets(call) {
+			if word.Quoted && word.Start < span.Start && word.End > span.End {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// unquotedVariable mends the ways in which a name with spaces gets split on its way to a command.
+func unquotedVariable(s *scene) []proposal {
+	if !s.says(pathComplaints+"|unary operator|too many arguments|binary operator|ambiguous redirect|extra operand|unmatched") || s.machine.Shell == "fish" {
+		return nil
+	}
+	hasSpaces := func() bool {
+		return len(s.below(func(path string) bool { return strings.ContainsAny(path, " '") })) > 0
+	}
+	if i := slices.IndexFunc(s.script.Calls, func(c shell.Call) bool { return c.Span == s.call.Span }); s.call.Program() == "xargs" && i > 0 && hasSpaces() {
+		edits := []edit{insert(s.call.Start, `tr '\n' '\0' | `), insert(s.call.Words[0].End, " -0")}
+		if source := s.script.Calls[i-1]; source.Program() == "find" && !strings.Contains(s.source(source.Span), "-print") {
+			edits[0] = insert(source.Words[len(source.Words)-1].End, " -print0")
+		}
+		return propose(s.apply(edits...), "", "xargs splits names at spaces and quotes unless they end in NUL.")
+	}
+	var edits []edit
+	for _, call := range s.script.Calls {
+		for _, word := range wordsAndTargets(call) {
+			if source := s.source(word.Span); word.Splits && !word.Quoted && !word.Glob && !word.Tilde && strings.Contains(source, "$") && !strings.Contains(source, "$(") {
+				edits = append(edits, edit{word.Span, `"` + source + `"`})
+			}
+		}
+	}
+	if len(edits) == 0 || s.says(pathComplaints) && !hasSpaces() {
+		return nil
+	}
+	if before, after, found := strings.Cut(s.line, " in $(ls"); found && strings.Contains(after, ")") {
+		pattern, _, _ := strings.Cut(after, ")")
+		span := shell.Span{Start: len(before) + len(" in "), End: len(before) + len(" in $(ls)") + len(pattern)}
+		if pattern = strings.TrimSpace(pattern); !strings.Contains(pattern, "*") {
+			pattern = filepath.Join(pattern, "*")
+		}
+		edits = append(edits, edit{span, pattern})
+	}
+	return propose(s.apply(edits...), "", "A variable outside quotes is split at spaces, and vanishes when it is empty.")
+}
