@@ -71,7 +71,10 @@ func (a *app) answer(ctx context.Context, options *answering, answerer *answerer
 		answerer.link.embed = false
 		return a.dryRun(ctx, &answerer.Engine, run, request)
 	}
-	stop := func() {}
+	stop, pictures := func() {}, &previews{terminal: a.stdout}
+	if !a.json && request.Question != "" {
+		pictures.forQuestion(ctx, request.Question, request)
+	}
 	if !a.json {
 		request.OnText, stop = a.showProgress(answerer.status)
 	}
@@ -81,6 +84,9 @@ func (a *app) answer(ctx context.Context, options *answering, answerer *answerer
 		return err
 	}
 	err = a.printAnswer(answerer.settings, restored(answer, masker.Restore))
+	if !a.json {
+		pictures.forAnswer(ctx, answer, request.Machine.Dir)
+	}
 	if request.Question != "" && !answer.Empty() {
 		_, _ = call(ctx, answerer.link, false, wire.Tell, wire.Told{Turn: turnOf(request.Question, answer, 0), Dir: redact.String(request.Machine.Dir), FromVerb: true})
 	}

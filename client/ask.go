@@ -35,6 +35,9 @@ func (a *app) askVerb() *cobra.Command {
 			return err
 		}
 		request.Input = masker.Mask(request.Input)
+		if len(*images) == 0 && request.Input == "" && answerer.Model != nil {
+			*images = picturesToSend(request.Question, request)
+		}
 		if len(*images) > 0 {
 			return a.answer(verb.Context(), options, answerer, a.looking(*images, a.notice), request, masker)
 		}

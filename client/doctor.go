@@ -53,7 +53,7 @@ func (a *app) doctorVerb() *cobra.Command {
 		Use: "doctor", GroupID: groupInstall, Short: "Show each part's state, and the command that mends it", Args: cobra.NoArgs,
 		RunE: func(verb *cobra.Command, _ []string) error {
 			e := &examination{ctx: verb.Context()}
-			for _, examine := range []func(){e.readSettings, e.binary, e.shell, e.capture, e.daemon, e.disk, e.model} {
+			for _, examine := range []func(){e.readSettings, e.binary, e.shell, e.capture, e.kitty, e.daemon, e.disk, e.model} {
 				examine()
 			}
 			if a.json {

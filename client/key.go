@@ -65,14 +65,15 @@ func (a *app) runPrompt(ctx context.Context, press *keyPress) error {
 		return err
 	}
 	opened := press.open(ctx, settingsErr)
-	opened.TTY = tty
+	pictures := &previews{terminal: tty}
+	opened.TTY, opened.Preview = tty, func(question string) { pictures.forQuestion(ctx, question, press.request) }
 	result, err := opened.Run(ctx)
 	if err != nil {
 		return err
 	}
 	press.tell(ctx, result)
 	reply := "wiped"
-	if result.Kept {
+	if pictures.forAnswer(ctx, result.Answer, press.request.Machine.Dir); result.Kept || len(pictures.shown) > 0 {
 		reply = "kept"
 	}
 	if result.Line != "" {
@@ -166,6 +167,9 @@ func (k *keyPress) answer(ctx context.Context, question string, seen []string, o
 	request, run := k.request, method((*suggest.Engine).Fix)
 	if request.OnText = onText; question != "" {
 		request.Question, run = k.masker.Mask(question), (*suggest.Engine).Ask
+	}
+	if paths := picturesToSend(question, request); len(paths) > 0 && k.Model != nil {
+		return lookingInPrompt(paths)(&k.Engine, ctx, request)
 	}
 	if len(seen) > 0 {
 		quick := k.Engine

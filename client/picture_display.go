@@ -1,11 +1,11 @@
 package client
 
 import (
+	"context"
 	"fmt"
 	"image"
 	"image/color"
 	"os"
-	"os/exec"
 	"strconv"
 	"strings"
 
@@ -25,7 +25,8 @@ type display struct {
 	hint string
 }
 
-func displayOf(terminal *os.File) display {
+// displayOf goes by the terminal's name when it may not or cannot query it.
+func displayOf(terminal *os.File, query bool) display {
 	name := os.Getenv("TERM")
 	// A terminal that was started from a pane inherits TMUX.
 	if os.Getenv("TMUX") != "" && name != "xterm-kitty" {
@@ -34,9 +35,11 @@ func displayOf(terminal *os.File) display {
 	if strings.HasPrefix(name, "screen") || strings.HasPrefix(name, "tmux") || name == "linux" {
 		return blockDisplay()
 	}
-	abilities, err := kitty.Query()
-	if err != nil {
-		abilities.Graphics = name == "xterm-kitty" || name == "xterm-ghostty"
+	abilities := kitty.Abilities{Graphics: (name == "xterm-kitty" || name == "xterm-ghostty") && os.Getenv("ZELLIJ") == ""}
+	if query {
+		if answered, err := kitty.Query(); err == nil {
+			abilities = answered
+		}
 	}
 	if !abilities.Graphics {
 		return blockDisplay()
@@ -52,8 +55,8 @@ func displayOf(terminal *os.File) display {
 // tmuxDisplay asks tmux about the terminal, since tmux would answer a query before the terminal could.
 func tmuxDisplay() display {
 	const format = "#{client_termtype}|#{allow-passthrough}|#{client_cell_width}|#{client_cell_height}"
-	out, _ := exec.Command("tmux", "display-message", "-p", "-t", os.Getenv("TMUX_PANE"), format).Output()
-	fields := strings.Split(strings.TrimSpace(string(out)), "|")
+	out, _ := currentTmux().Run(context.Background(), []string{"display-message", "-p", "-t", os.Getenv("TMUX_PANE"), format})
+	fields := strings.Split(out, "|")
 	blocks := blockDisplay()
 	if len(fields) != 4 || !kitty.HasPlaceholders(fields[0]) {
 		return blocks

@@ -1,8 +1,6 @@
 package client
 
 import (
-	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -23,8 +21,10 @@ const (
 	clockSlack = time.Second
 )
 
+var pictureEndings = []string{".png", ".jpg", ".jpeg", ".gif", ".webp"}
+
 func hasPictureName(name string) bool {
-	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".webp"}, strings.ToLower(filepath.Ext(name)))
+	return slices.Contains(pictureEndings, strings.ToLower(filepath.Ext(name)))
 }
 
 // picturesOf lists the pictures that a command wrote in its folder, and then those that it named.
@@ -66,6 +66,9 @@ var pictureWords = sync.OnceValue(func() *regexp.Regexp {
 
 // namedPictures lists the picture files that a text names and that exist.
 func namedPictures(text, dir string) (paths []string) {
+	if lower := strings.ToLower(text); !slices.ContainsFunc(pictureEndings, func(ending string) bool { return strings.Contains(lower, ending) }) {
+		return nil
+	}
 	for _, match := range pictureWords().FindAllStringSubmatch(text, 100) {
 		name := match[1] + strings.ReplaceAll(match[2], `\`, "")
 		if rest, atHome := strings.CutPrefix(name, "~/"); atHome {
@@ -78,43 +81,4 @@ func namedPictures(text, dir string) (paths []string) {
 		}
 	}
 	return paths[:min(len(paths), maxPreviews)]
-}
-
-var (
-	// pointsAtPicture tells "this plot" from "docker images".
-	pointsAtPicture = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(this|that|these|those|the|my) (\w+ )?(plot|picture|image|chart|graph|figure|photo|screenshot|diagram|histogram)s?\b`)
-	})
-	// needsEyes tells a question about what a picture shows from a request for a command that works on it.
-	needsEyes = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^\W*(what|whats|why|which|who|where|is|are|does|did|how (many|much|does|is)|describe|explain|read|look|tell|summari[sz]e|critique|interpret|transcribe|anything)\b`)
-	})
-)
-
-// picturesAskedAbout lists the pictures that a question names, or else those of the last command if it points at them.
-func picturesAskedAbout(question, dir string, ofLastCommand []string) []string {
-	if named := namedPictures(question, dir); len(named) > 0 || !pointsAtPicture().MatchString(question) {
-		return named
-	}
-	return ofLastCommand
-}
-
-// preview draws small pictures with their names, on a terminal only. One that cannot be drawn gets a line saying why.
-func (a *app) preview(ctx context.Context, paths []string) {
-	style := a.style()
-	if style.Width == 0 || len(paths) == 0 {
-		return
-	}
-	if err := a.drawGrid(ctx, shortPaths(paths), min(previewRows, style.Height/2), true); err != nil && ctx.Err() == nil {
-		fmt.Fprint(a.stdout, style.Dim(style.OneLine(err.Error())), "\r\n")
-	}
-}
-
-// shortPaths leaves out the working folder.
-func shortPaths(paths []string) (short []string) {
-	dir, _ := os.Getwd()
-	for _, path := range paths {
-		short = append(short, strings.TrimPrefix(path, dir+"/"))
-	}
-	return short
 }

@@ -30,11 +30,10 @@ const (
 // drawPictures draws picture files on stdout, fitted to the window, and several as a captioned grid. A pipe gets a
 // line of text for each. A file that cannot be drawn stops none of the others.
 func (a *app) drawPictures(ctx context.Context, paths ...string) error {
-	return a.drawGrid(ctx, paths, a.style().Height-spareRows, len(paths) > 1)
+	return a.drawGrid(ctx, newGrid(a.style(), len(paths), a.style().Height-spareRows, len(paths) > 1), paths)
 }
 
-func (a *app) drawGrid(ctx context.Context, paths []string, height int, captioned bool) error {
-	grid := newGrid(a.style(), len(paths), height, captioned)
+func (a *app) drawGrid(ctx context.Context, grid *grid, paths []string) error {
 	var failures []error
 	for row := range slices.Chunk(paths, grid.across) {
 		var tiles []tile
@@ -48,7 +47,7 @@ func (a *app) drawGrid(ctx context.Context, paths []string, height int, captione
 				failures = append(failures, err)
 				continue
 			case grid.style.Width > 0 && grid.display.draw == nil:
-				grid.display = displayOf(a.stdout)
+				grid.display = displayOf(a.stdout, true)
 			}
 			tiles = append(tiles, grid.tileOf(opened))
 		}
@@ -57,7 +56,7 @@ func (a *app) drawGrid(ctx context.Context, paths []string, height int, captione
 		}
 	}
 	if grid.display.hint != "" {
-		fmt.Fprintln(a.stdout, grid.style.Dim(grid.display.hint))
+		fmt.Fprint(a.stdout, grid.style.Dim(grid.style.OneLine(grid.display.hint)), "\r\n")
 	}
 	return errors.Join(failures...)
 }

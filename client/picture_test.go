@@ -20,6 +20,7 @@ import (
 	"pgregory.net/rapid"
 
 	"ahem/internal/record"
+	"ahem/internal/suggest"
 )
 
 // cornered is white, with a red top left quarter.
@@ -124,18 +125,23 @@ func TestPicturesOfACommand(t *testing.T) {
 }
 
 func TestWhichQuestionsAreAboutAPicture(t *testing.T) {
+	request := suggest.Request{Recent: []record.Command{{Text: "open plot.png", Dir: t.TempDir()}}}
+	if err := os.WriteFile(filepath.Join(request.Recent[0].Dir, "plot.png"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
 	for question, want := range map[string][2]bool{
 		"what is wrong with this plot":    {true, true},
 		"Describe the second chart":       {true, true},
 		"how do I resize this image":      {true, false},
+		"what size is this image":         {true, false},
 		"convert that picture to jpg":     {true, false},
 		"what docker images do I have":    {false, true},
 		"find files over 100 MB here":     {false, false},
 		"list images larger than 2 MB":    {false, false},
 		"why did the build fail just now": {false, true},
 	} {
-		about := len(picturesAskedAbout(question, t.TempDir(), []string{"plot.png"})) > 0
-		if got := [2]bool{about, needsEyes().MatchString(question)}; got != want {
+		about := len(picturesAskedAbout(question, request)) > 0
+		if got := [2]bool{about, needsEyes(question)}; got != want {
 			t.Errorf("%s: about a picture and needing eyes: got %v, want %v", question, got, want)
 		}
 	}

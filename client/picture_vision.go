@@ -9,7 +9,6 @@ import (
 	"golang.org/x/image/draw"
 
 	"ahem/client/render"
-	"ahem/internal/model"
 	"ahem/internal/suggest"
 )
 
@@ -19,7 +18,7 @@ const (
 	maxSentSide     = 1024
 )
 
-// looking returns the way to answer a question about picture files. Before sending, it tells what goes to which model.
+// looking returns the way to answer a question about picture files. It tells what goes to which model.
 func (a *app) looking(paths []string, tell func(string)) method {
 	return func(engine *suggest.Engine, ctx context.Context, request suggest.Request) (suggest.Answer, error) {
 		if len(paths) > maxSentPictures {
@@ -36,14 +35,28 @@ func (a *app) looking(paths []string, tell func(string)) method {
 			pictures = append(pictures, encodePNG(sent))
 			names = append(names, fmt.Sprintf("%s (%d×%d)", opened.name, sent.Rect.Dx(), sent.Rect.Dy()))
 		}
-		if ollama, sends := engine.Model.(*model.Ollama); sends {
+		if ollama, sends := engine.Model.(sharedModel); sends {
 			chosen, err := ollama.ChooseVision(ctx)
 			if err != nil {
 				return suggest.Answer{}, err
 			}
-			tell(fmt.Sprintf("sending %s to %s", strings.Join(names, ", "), chosen.Name))
+			tell(fmt.Sprintf("%s sent to %s", strings.Join(names, ", "), chosen.Name))
 		}
 		return engine.Look(ctx, request, pictures)
+	}
+}
+
+// lookingInPrompt is looking for the question prompt, where what was sent heads the answer.
+func lookingInPrompt(paths []string) method {
+	return func(engine *suggest.Engine, ctx context.Context, request suggest.Request) (suggest.Answer, error) {
+		heading, onText := "", request.OnText
+		request.OnText = func(text string) { onText(heading + text) }
+		answer, err := new(app).looking(paths, func(sent string) {
+			heading = "`" + sent + "`\n\n"
+			onText(heading)
+		})(engine, ctx, request)
+		answer.Conclusion = heading + answer.Conclusion
+		return answer, err
 	}
 }
 

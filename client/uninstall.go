@@ -28,7 +28,7 @@ func (a *app) uninstallVerb() *cobra.Command {
 		if *purge && d.attended() && !d.confirm(ctx, false, "Delete the record and your settings for good?") {
 			return errors.New("nothing was changed")
 		}
-		failures := errors.Join(d.removeLines(), stopRecording(ctx, paths))
+		failures := errors.Join(d.removeLines(), d.removeKitty(), stopRecording(ctx, paths))
 		folders := []string{paths.Data, paths.Config, paths.Cache, paths.State}
 		if *purge && failures == nil {
 			for _, dir := range folders {

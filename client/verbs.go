@@ -21,6 +21,8 @@ func (a *app) verbs() []*cobra.Command {
 		a.promptVerb(),
 		a.relayVerb(),
 		a.tapVerb(),
+		a.kittyTapVerb(),
+		a.screenVerb(),
 		settingsTopic(),
 	}
 }

@@ -77,6 +77,7 @@ func (p Pane) Attach(spool record.Spool) error {
 func Tap(pipe io.Reader, spool record.Spool, pane Pane) error {
 	_ = os.Chdir("/")
 	ctx, paths := context.Background(), config.Locate()
+	go pane.bindPopup(ctx)
 	var device string
 	source := newSource(paths, func() termtext.Size {
 		if device == "" {

@@ -29,7 +29,7 @@ func (s Shell) Init(settings config.Config, binary string, pastStarting bool) st
 	if record.Register(settings.Paths, settings.Paths.Runtime()) != nil {
 		return ""
 	}
-	source := chooseSource(settings.Capture)
+	source := s.chooseSource(settings.Capture)
 	if relayed, tried := hooks.Relayed(); source == config.CaptureRelay && !relayed {
 		if encoded := launch.Encode(); known && !runsCommand(launch.Args) && !tried && !pastStarting && len(encoded) < maxLaunch && isatty.IsTerminal(0) && isatty.IsTerminal(2) {
 			return s.render("relay", "__LAUNCH__", encoded, "__BINARY__", s.quote(binary))
@@ -40,6 +40,9 @@ func (s Shell) Init(settings config.Config, binary string, pastStarting bool) st
 	_ = spool.Create()
 	wire.NewClient(settings.Paths).Launch()
 	if pane, _ := hooks.ThisPane(); source == config.CaptureTmux && pane.Attach(spool) != nil {
+		source = config.CaptureOff
+	}
+	if source == config.CaptureKitty && hooks.AttachKitty(s.Name) != nil {
 		source = config.CaptureOff
 	}
 	marks := "1"
@@ -53,7 +56,11 @@ func (s Shell) Init(settings config.Config, binary string, pastStarting bool) st
 	} {
 		fmt.Fprintf(&script, s.set, "__ahem_"+variable[0], s.quote(variable[1]))
 	}
-	script.WriteString(hooks.Script(s.Name))
+	if source == config.CaptureKitty {
+		script.WriteString(hooks.WithKittyMarks(hooks.Script(s.Name)))
+	} else {
+		script.WriteString(hooks.Script(s.Name))
+	}
 	return s.render("load", "__HOOKS__", script.String(), "__QUOTED_HOOKS__", s.quote(script.String()), "__SPOOL__", s.quote(string(spool)))
 }
 
@@ -63,11 +70,13 @@ func (s Shell) render(loader string, replacements ...string) string {
 }
 
 // chooseSource takes the innermost source that applies. One that the user names and that does not apply gives none.
-func chooseSource(wanted config.Capture) config.Capture {
+func (s Shell) chooseSource(wanted config.Capture) config.Capture {
 	_, onPane := hooks.ThisPane()
 	switch {
 	case onPane && (wanted == config.CaptureAuto || wanted == config.CaptureTmux):
 		return config.CaptureTmux
+	case (wanted == config.CaptureAuto || wanted == config.CaptureKitty) && hooks.KittyOffers(s.Name):
+		return config.CaptureKitty
 	case wanted == config.CaptureRelay, wanted == config.CaptureAuto && os.Getenv("TERM") != "dumb":
 		return config.CaptureRelay
 	}

@@ -55,7 +55,7 @@ func AddLine(path, line string) error {
 		return err
 	}
 	body, hadBOM := strings.CutPrefix(string(text), bom)
-	lines := slices.Collect(strings.Lines(body))
+	lines := linesOf(body)
 	if i := slices.IndexFunc(lines, isOurs); i >= 0 {
 		lines[i] = line + lines[i][strings.LastIndex(lines[i], addedTag):]
 	} else {
@@ -91,7 +91,7 @@ func RemoveLine(path string) (bool, error) {
 		return false, err
 	}
 	body, hadBOM := strings.CutPrefix(string(text), bom)
-	rest := withBOM(hadBOM, slices.DeleteFunc(slices.Collect(strings.Lines(body)), isOurs))
+	rest := withBOM(hadBOM, slices.DeleteFunc(linesOf(body), isOurs))
 	_, folders, created := strings.Cut(body, createdTag)
 	if rest != "" || !created {
 		return true, rewrite(path, rest)
@@ -104,6 +104,18 @@ func RemoveLine(path string) (bool, error) {
 		_ = syscall.Rmdir(path)
 	}
 	return true, err
+}
+
+// linesOf keeps a line of ours together with a tag that stands below it, as it does when the line ends in a newline.
+func linesOf(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		if last := len(lines) - 1; last >= 0 && strings.HasPrefix(line, addedTag) && strings.Contains(lines[last], "ahem") {
+			lines[last] += line
+		} else {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }
 
 func isOurs(line string) bool { return strings.Contains(line, addedTag) }

@@ -30,6 +30,8 @@ type Prompt struct {
 	// Immediate takes the answer as soon as it is there. Question, if set, is then what is asked.
 	Immediate bool
 	Question  string
+	// Linger keeps the prompt open when an answer has no command.
+	Linger bool
 	// Earlier holds past questions, oldest first.
 	Earlier []string
 
@@ -37,6 +39,8 @@ type Prompt struct {
 	Answer func(ctx context.Context, question string, seen []string, onText func(string)) (suggest.Answer, error)
 	// Status says what an answer is waiting for.
 	Status func() string
+	// Preview, if set, may draw whole lines from the cursor's row down, as the prompt opens and as a question is asked.
+	Preview func(question string)
 }
 
 // Result is how the prompt ended.
@@ -101,6 +105,9 @@ func (p Prompt) Run(ctx context.Context) (Result, error) {
 	go wakeOnChange(ctx, keyboard)
 	s := &session{Prompt: p, ctx: ctx, keyboard: keyboard, live: render.NewLive(p.TTY), editor: editor{earlier: p.Earlier}, taking: p.Immediate}
 	s.editor.set(p.Question)
+	if !p.Immediate {
+		s.preview("")
+	}
 	if p.Subject != "" || p.Question != "" {
 		s.ask(p.Question)
 	}
@@ -147,7 +154,16 @@ func (s *session) step() {
 // ask starts on a question, or with none on the subject.
 func (s *session) ask(question string) {
 	s.asked, s.answer, s.selected = question, suggest.Answer{}, 0
-	s.look()
+	if s.look(); question != "" {
+		s.preview(question)
+	}
+}
+
+func (s *session) preview(question string) {
+	if s.Preview != nil {
+		s.live.Clear()
+		s.Preview(question)
+	}
 }
 
 // look searches for an answer that has not been seen.
@@ -263,6 +279,7 @@ func (s *session) submit(take bool) {
 func (s *session) take() {
 	s.taking = false
 	switch {
+	case len(s.answer.Candidates) == 0 && s.Linger:
 	case len(s.answer.Candidates) == 0:
 		s.keyboard.discard(s.impatient)
 		s.finish("", -1)

@@ -14,8 +14,7 @@ func (e *Engine) Look(ctx context.Context, request Request, pictures [][]byte) (
 	if e.Model == nil {
 		return Answer{}, errors.New(`a question about a picture needs a model, and the model is set to "none"`)
 	}
-	input := request.Input[max(0, len(request.Input)-e.Model.Budget()):]
-	question := strings.TrimSpace(strings.ToValidUTF8(input, "") + "\n\n" + request.Question)
+	question := strings.TrimSpace(lastBytes(request.Input, e.Model.Budget()) + "\n\n" + request.Question)
 	reply, err := e.Model.Chat(ctx, model.Request{MaxTokens: 300, Messages: []model.Message{
 		{Role: model.User, Content: question, Images: pictures},
 	}}, streamConclusion("", request.OnText))

@@ -1,0 +1,87 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ahem/client/prompt"
+	"ahem/internal/config"
+	"ahem/internal/redact"
+	"ahem/internal/suggest"
+	"ahem/internal/termtext"
+	"ahem/internal/tmux"
+	"ahem/kitty"
+)
+
+func (a *app) screenVerb() *cobra.Command {
+	verb := &cobra.Command{Use: "screen", Hidden: true, Args: cobra.NoArgs, Short: "Ask about a terminal's text, for the kitty and tmux keys"}
+	name := verb.Flags().String("name", "the screen", "what the text is")
+	inTmux := verb.Flags().Bool("tmux", false, "take the text from the pane beneath this popup, and not from standard input")
+	verb.RunE = func(verb *cobra.Command, _ []string) error {
+		if *inTmux {
+			return askAboutPane(verb.Context())
+		}
+		text, err := termtext.Read(a.stdin)
+		if err != nil {
+			return err
+		}
+		command, err := askAboutText(verb.Context(), *name, text)
+		if command != "" {
+			_, err = fmt.Fprint(a.stdout, kitty.HandBack(command))
+		}
+		return err
+	}
+	return verb
+}
+
+// askAboutPane pastes the command, so that an editor in the pane would not take it for keys.
+func askAboutPane(ctx context.Context) error {
+	server := currentTmux()
+	shown, err := server.Run(ctx, []string{"display-message", "-p", "#{pane_id}"}, []string{"capture-pane", "-p", "-J"})
+	if err != nil {
+		return err
+	}
+	pane, screen, _ := strings.Cut(shown, "\n")
+	text, _ := termtext.Read(strings.NewReader(screen))
+	command, err := askAboutText(ctx, "the screen", text)
+	if command != "" {
+		_, err = server.Run(ctx, []string{"set-buffer", "-b", "ahem", "--", command}, []string{"paste-buffer", "-p", "-d", "-b", "ahem", "-t", pane})
+	}
+	return err
+}
+
+// currentTmux is the server that TMUX names, before its last two fields.
+func currentTmux() tmux.Server {
+	fields := strings.Split(os.Getenv("TMUX"), ",")
+	return tmux.Server{Socket: strings.Join(fields[:max(0, len(fields)-2)], ",")}
+}
+
+// askAboutText returns the command that the user takes, if any. The window closes with the prompt, so that stays
+// open until they have read the answer.
+func askAboutText(ctx context.Context, name, text string) (string, error) {
+	tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
+	if err != nil {
+		return "", err
+	}
+	defer tty.Close()
+	settings, settingsErr := config.Load()
+	answerer, masker := newAnswerer(settings), redact.New(0)
+	text = masker.Mask(text)
+	result, err := prompt.Prompt{
+		TTY: tty, PasteOff: true, Linger: true, Subject: "about " + name, Status: answerer.status,
+		Answer: func(ctx context.Context, question string, seen []string, onText func(string)) (suggest.Answer, error) {
+			if settingsErr != nil {
+				return suggest.Answer{}, settingsErr
+			}
+			return answerer.Elsewhere(ctx, suggest.Request{Input: text, Question: redact.String(question), Rejected: seen, OnText: onText})
+		},
+	}.Run(ctx)
+	if command := masker.Restore(result.Line); err == nil && result.Chosen >= 0 && !strings.ContainsAny(command, "\r\n\t") {
+		return command, nil
+	}
+	return "", err
+}

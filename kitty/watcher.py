@@ -1,0 +1,217 @@
+"""ahem's kitty watcher: passes each command's output to ahem. `ahem setup` overwrites this file.
+
+Each window gets a named pipe, which the shell's `ahem init` takes. The shell's hooks then frame every command with
+marks, which arrive here as names of user variables. All of this runs inside kitty's event loop, so nothing waits.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from kitty.constants import version
+from kitty.fast_data_types import add_timer, remove_timer
+
+MARK_PREFIX = "ahem:"
+LAST_RUN = 0
+ANCHOR_LENGTH = 80
+# More pieces than this, at three to a line, would take kitty a noticeable time to gather.
+MAX_PIECES = 15_000
+MAX_PENDING = 4 << 20
+
+
+def row(screen: Any, y: int) -> Any:
+    """Rows of the scrollback have negative numbers."""
+    return screen.line(y) if y >= 0 else screen.historybuf.line(-y - 1)
+
+
+def ink(screen: Any, rows: range) -> str:
+    """The rows' text without white space, so that it compares equal after a resize has wrapped it anew."""
+    return "".join("".join(str(row(screen, y)).split()) for y in rows)
+
+
+def anchor(screen: Any, y: int) -> str:
+    """The text that ends just above a row."""
+    text = ""
+    for above in islice(range(y - 1, -screen.historybuf.count - 1, -1), ANCHOR_LENGTH):
+        text = ink(screen, range(above, above + 1)) + text
+        if len(text) >= ANCHOR_LENGTH:
+            break
+    return text[-ANCHOR_LENGTH:]
+
+
+def screen_text(screen: Any) -> str:
+    pieces: list[str] = []
+    screen.as_text_non_visual(pieces.append, False, False)
+    return "".join(pieces)
+
+
+class Command:
+    """A running command, and what tells its output from any other's."""
+
+    def __init__(self, name: str, screen: Any, after_hidden: bool) -> None:
+        self.name = name
+        self.screen = screen
+        self.stopped = False
+        self.session = False
+        self.anchor = anchor(screen, screen.cursor.y)
+        # Earlier output has a mark of kitty's above it on the screen, unless it filled the screen or cleared it.
+        risky = after_hidden or screen.cursor.y == screen.lines - 1
+        self.foreign = ink(screen, range(screen.lines)) if risky else ""
+        self.timer = add_timer(self.look_for_line_editor, 0.25, True)
+
+    def look_for_line_editor(self, _timer: int | None) -> None:
+        """ssh, `sudo -i` and a REPL give themselves away by asking for bracketed paste."""
+        if self.screen.in_bracketed_paste_mode and not self.screen.is_using_alternate_linebuf():
+            self.session = True
+
+    def on_kitty_mark(self, is_start: bool) -> None:
+        if not is_start:
+            self.stopped = True
+        elif self.stopped:
+            self.session = True
+        else:
+            self.anchor = anchor(self.screen, self.screen.cursor.y)
+
+    def output(self) -> str | None:
+        if self.screen.is_using_alternate_linebuf():
+            return None
+        text = self.marked_output()
+        if text is None:
+            text = self.whole_screen()
+        if text is not None and self.session:
+            return text.rstrip().rpartition("\n")[2]
+        return text
+
+    def marked_output(self) -> str | None:
+        """kitty's last output, if it starts where this command did. After `clear` it is an earlier command's."""
+        pieces: list[str] = []
+
+        def gather(piece: str) -> None:
+            if len(pieces) == MAX_PIECES:
+                raise OverflowError
+            pieces.append(piece)
+
+        try:
+            self.screen.cmd_output(LAST_RUN, gather, False, True)
+        except OverflowError:
+            return None
+        # Each row ends in a carriage return, and the last is the cursor's.
+        text = "".join(pieces)
+        first = self.screen.cursor.y + 1 - text.count("\r")
+        if text and self.anchor and anchor(self.screen, first) == self.anchor:
+            return text.replace("\r", "")
+        return None
+
+    def whole_screen(self) -> str | None:
+        """The screen, if this command has cleared it or scrolled everything else off it."""
+        rows = range(self.screen.lines)
+        if any("\x1b]133;" in row(self.screen, y).as_ansi() for y in rows):
+            return None
+        top = ink(self.screen, rows[:3])
+        return None if top and top in self.foreign else screen_text(self.screen)
+
+
+class Feed:
+    """A window's pipe to ahem: a line of JSON for each mark."""
+
+    def __init__(self, path: str) -> None:
+        self.path: str | None = path
+        with suppress(FileNotFoundError):
+            os.unlink(path)
+        os.mkfifo(path, 0o600)
+        # With a reading end of its own, kitty gets no SIGPIPE.
+        self.pipe = os.open(path, os.O_RDWR | os.O_NONBLOCK | os.O_NOFOLLOW)
+        self.pending = b""
+        self.retry = 0
+        self.command: Command | None = None
+        self.hidden = False
+
+    def on_mark(self, mark: str, screen: Any) -> None:
+        kind, _, name = mark.partition(":")
+        command = self.end_command()
+        text = None
+        if kind == "S":
+            self.command = Command(name, screen, self.hidden)
+        elif kind != "D" and command and command.name == name:
+            text = command.output()
+        self.hidden = kind == "D"
+        if len(self.pending) < MAX_PENDING:
+            self.pending += json.dumps({"mark": mark, "text": text}).encode() + b"\n"
+            self.flush()
+
+    def end_command(self) -> Command | None:
+        command, self.command = self.command, None
+        if command:
+            remove_timer(command.timer)
+        return command
+
+    def flush(self, pause: float = 0.002) -> None:
+        remove_timer(self.retry)
+        try:
+            self.pending = self.pending[os.write(self.pipe, self.pending) :]
+        except BlockingIOError:
+            pause = min(2 * pause, 5)
+        if self.pending:
+            self.retry = add_timer(lambda _timer: self.flush(pause), pause, False)
+
+    def withdraw(self) -> None:
+        """Keeps the pipe from a shell that is started later, which kitty's integration does not reach."""
+        if self.path:
+            with suppress(OSError):
+                os.unlink(self.path)
+        self.path = None
+
+    def close(self) -> None:
+        self.withdraw()
+        self.end_command()
+        remove_timer(self.retry)
+        os.close(self.pipe)
+
+
+feeds: dict[int, Feed | None] = {}
+
+
+def integrated_shell(env: dict[str, str]) -> str | None:
+    if "no-prompt-mark" in env.get("KITTY_SHELL_INTEGRATION", "no-prompt-mark"):
+        return None
+    if env.get("ZDOTDIR", "").endswith("shell-integration/zsh"):
+        return "zsh"
+    if "KITTY_BASH_INJECT" in env:
+        return "bash"
+    return "fish" if "KITTY_FISH_XDG_DATA_DIR" in env else None
+
+
+def on_resize(_boss: Any, window: Any, _data: dict[str, Any]) -> None:
+    """kitty holds a window's program back until the window has its first size."""
+    if window.id in feeds:
+        return
+    feeds[window.id] = None
+    env = window.child.final_env
+    shell = integrated_shell(env)
+    if shell and version >= (0, 35):
+        name = f"ahem-kitty-{os.getpid()}-{window.id}.{shell}"
+        feeds[window.id] = Feed(os.path.join(env.get("XDG_RUNTIME_DIR") or "/tmp", name))
+
+
+def on_set_user_var(_boss: Any, window: Any, data: dict[str, Any]) -> None:
+    feed = feeds.get(window.id)
+    if feed and data["key"].startswith(MARK_PREFIX):
+        feed.on_mark(data["key"][len(MARK_PREFIX) :], window.screen)
+
+
+def on_cmd_startstop(_boss: Any, window: Any, data: dict[str, Any]) -> None:
+    feed = feeds.get(window.id)
+    if feed:
+        feed.withdraw()
+        if feed.command:
+            feed.command.on_kitty_mark(data["is_start"])
+
+
+def on_close(_boss: Any, window: Any, _data: dict[str, Any]) -> None:
+    feed = feeds.pop(window.id, None)
+    if feed:
+        feed.close()

@@ -1,0 +1,176 @@
+package test
+
+import (
+	"image"
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestKittySuppliesTheOutput(t *testing.T) {
+	inShells(t, func(t *testing.T, s shell) {
+		h := kittyHome(t, s)
+		h.program("loud", `seq "$1"; echo "error: $2" >&2; exit 3`)
+		h.program("wipe", `printf '\033[H\033[2J'; echo wiped; exit 3`)
+		h.program("backup", `printf '\033[A\033[J'; exit 3`)
+		h.program("secret", `seq -f "hush%g" "$1"; exit 1`)
+		w := h.kitty(string(s))
+		parentage := w.source()
+		wantContains(t, parentage, "kitty ", "trixie/usr/bin/kitty")
+		wantLacks(t, parentage, "relay")
+
+		wide := strings.Repeat("wide", 40)
+		wantEqual(t, w.fail("loud 2 "+wide), "1\n2\nerror: "+wide)
+		wantEqual(t, w.fail("false"), "")
+		wantContains(t, "^"+w.fail("loud 100 scrolled"), "^1\n2\n", "100\nerror: scrolled")
+		wantEqual(t, w.fail("sh -c 'printf unended; exit 2'"), "unended")
+
+		// After each of these, kitty's own last output is the hidden command's.
+		w.run(" secret 100")
+		wantEqual(t, w.fail("wipe"), "wiped")
+		w.run(" secret 3000")
+		wantEqual(t, w.fail("wipe"), "wiped")
+		wantEqual(t, w.fail("wipe"), "wiped")
+		w.run(" secret 100")
+		w.run("backup")
+		wantContains(t, w.fail("loud 9000 flood"), "9000\nerror: flood")
+		wantLacks(t, h.ok("log", "--json"), "hush", "secret")
+
+		w.run(" source ~/" + s.rcFile())
+		wantEqual(t, w.fail("loud 1 again"), "1\nerror: again")
+		w.run(string(s))
+		wantContains(t, w.source(), "relay ")
+		wantEqual(t, w.fail("loud 1 nested"), "1\nerror: nested")
+		w.run(" secret 3")
+		w.run("exit 5")
+		w.run("true")
+		wantLacks(t, h.ok("log", "--json"), "hush")
+	})
+}
+
+// With the relay, kitty has to keep its marks: it asks before closing a window unless that is at a prompt.
+func TestKittyWithoutThePluginGetsTheRelay(t *testing.T) {
+	inShells(t, func(t *testing.T, s shell) {
+		h := kittyHome(t, s, "watcher spy.py")
+		must(t, os.RemoveAll(h.dir+"/.config/kitty/ahem"))
+		h.write(".config/kitty/spy.py", `import os
+from kitty.fast_data_types import add_timer
+def note(name, text, mode):
+    with open(os.path.expanduser(name), mode) as file: file.write(text)
+def on_cmd_startstop(boss, window, data):
+    note("~/events", f"{data['is_start']} {data['exit_status']}\n", "a")
+    add_timer(lambda _: note("~/busy", f"{window.has_running_program} {window.screen.last_reported_cwd}", "w"), 0.1, True)
+`)
+		w := h.kitty(string(s))
+		wantContains(t, w.fail("ls /no/such"), "No such file")
+		awaitFile := func(name string, parts ...string) {
+			eventually(t, patience, func() string {
+				text := h.read(name)
+				return unless(strings.HasPrefix(text, parts[0]) && strings.Contains(text, parts[len(parts)-1]), "%s holds %q, want %q", name, text, parts)
+			})
+		}
+		awaitFile("events", "True 0\nFalse 2\n")
+		wantContains(t, w.source(), "relay ")
+		w.run("cd /usr/share")
+		awaitFile("busy", "False", "/usr/share")
+		w.typeText("sleep 60\r")
+		awaitFile("busy", "True")
+	})
+}
+
+func TestKittyWithoutShellIntegrationGetsTheRelay(t *testing.T) {
+	t.Parallel()
+	w := kittyHome(t, "bash", "shell_integration disabled").kitty("bash")
+	wantContains(t, w.source(), "relay ")
+	wantContains(t, w.fail("ls /no/such"), "No such file")
+}
+
+func TestPicturesInKittyAndInTmuxInsideIt(t *testing.T) {
+	inShells(t, func(t *testing.T, s shell) {
+		h := kittyHome(t, s)
+		h.picture("flag.png", 300, 120)
+		h.write(".tmux.conf", "set -g allow-passthrough on\n")
+		h.env["SHELL"] = "/bin/" + s.name()
+		w := h.kitty(string(s))
+		w.run("ahem show flag.png")
+		w.awaitPicture(image.Pt(300, 120))
+		w.run("clear")
+		w.awaitColour("#e61428", false)
+
+		t.Cleanup(func() { _ = h.command("tmux", "-S", h.root+"/inner", "kill-server").Run() })
+		w.run("tmux -S " + h.root + "/inner new " + string(s))
+		wantContains(t, w.source(), "tmux ")
+		wantContains(t, w.fail("ls /no/such"), "No such file")
+		title := w.finish(h.command("tmux", "-S", h.root+"/inner", "display", "-p", "#{pane_title}")).stdout
+		w.run("cat flag.png | ahem show")
+		w.awaitPicture(image.Pt(300, 120))
+		wantEqual(t, w.finish(h.command("tmux", "-S", h.root+"/inner", "display", "-p", "#{pane_title}")).stdout, title)
+		w.run("clear")
+		w.awaitColour("#e61428", false)
+		w.run("true")
+		w.wantLog("0 ahem show flag.png", "0 clear", "2 ls /no/such", "0 cat flag.png | ahem show", "0 clear", "0 true")
+	})
+}
+
+func TestKittyKeyAsksAboutAnotherHost(t *testing.T) {
+	t.Parallel()
+	h := kittyHome(t, "bash", "color3 #c8b400")
+	model := h.standIn(fenced("The unit is stopped.", "far-away start \\\n  web"))
+	// It stands for ssh: nothing that runs in it reaches the hooks.
+	h.program("remote", `echo 'web: unit is stopped, password=hunter2hunter2'; touch ~/connected; read -r line; echo "$line" >~/typed`)
+	w := h.kitty("bash")
+	w.typeText("remote\r")
+	eventually(t, patience, func() string { return unless(h.exists("connected"), "not connected") })
+	w.xdotool("key", "ctrl+shift+i")
+	// The risk's label is in that colour.
+	w.awaitColour("#c8b400", true)
+	wantContains(t, model.heard(), "unit is stopped")
+	wantLacks(t, model.heard(), "hunter2")
+	w.xdotool("key", "Return")
+	w.awaitColour("#c8b400", false)
+	w.run(" now")
+	wantEqual(t, h.read("typed"), "far-away start   web now\n")
+}
+
+func TestTmuxKeyAsksAboutTheScreen(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	model := h.standIn(fenced("The unit is stopped.", "far-away start web"), fenced("Two steps.", "cd /srv\nmake"))
+	pane := h.open("bash", tap)
+	pane.run("echo unit is sto''pped")
+	eventually(t, patience, func() string { return unless(strings.Contains(pane.tmux("list-keys"), "screen --tmux"), "no binding") })
+	client := h.start("bash", relay, "tmux", "-S", pane.server.Socket, "attach")
+	client.await("unit is stopped")
+	client.press("C-b", "A")
+	client.await("not checked on that host")
+	wantContains(t, model.heard(), "unit is stopped")
+	client.press("Enter")
+	pane.awaitLine("far-away start web")
+
+	client.press("C-u", "C-b", "A")
+	client.await("Two steps.")
+	client.press("Enter")
+	client.typeText("still open")
+	client.await("? still open")
+	pane.awaitLine("")
+}
+
+func TestKittySetupIsUndoneExactly(t *testing.T) {
+	t.Parallel()
+	for _, conf := range []string{"", "font_size 9", "\ufefffont_size 9\r\nmap f1 quit\r\n"} {
+		h := newHome(t)
+		if h.env["KITTY_PID"] = "1"; conf != "" {
+			h.write(".config/kitty/kitty.conf", conf)
+		}
+		wantContains(t, h.ahem("doctor").stdout, "plugin is missing")
+		h.ok("setup", "--yes")
+		installed := h.read(".config/kitty/kitty.conf")
+		wantContains(t, installed, "globinclude ahem/*.conf\n")
+		wantContains(t, h.ok("setup", "--yes"), "already loads ahem's plugin")
+		wantEqual(t, h.read(".config/kitty/kitty.conf"), installed)
+		h.ok("uninstall")
+		wantEqual(t, h.read(".config/kitty/kitty.conf"), conf)
+		wantEqual(t, h.exists(".config/kitty"), conf != "")
+		wantEqual(t, h.exists(".config/kitty/ahem"), false)
+	}
+}
