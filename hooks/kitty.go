@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/mattn/go-isatty"
+
 	"ahem/internal/config"
 	"ahem/internal/record"
 	"ahem/internal/termtext"
@@ -46,6 +48,13 @@ func AttachKitty(shell string) error {
 	reader := exec.Command(wire.Binary(), "kitty-tap")
 	reader.Stdin, reader.Dir, reader.SysProcAttr = pipe, "/", &syscall.SysProcAttr{Setsid: true}
 	return reader.Start()
+}
+
+// TellKittyOfNesting keeps a new shell's commands, which may be hidden, out of the output of the one that opened it.
+func TellKittyOfNesting() {
+	if config.Capture(os.Getenv("AHEM_SOURCE")) == config.CaptureKitty && isatty.IsTerminal(os.Stderr.Fd()) {
+		_, _ = os.Stderr.WriteString("\x1b]1337;SetUserVar=ahem:nested\a")
+	}
 }
 
 // WithKittyMarks makes a hook script print each mark as the name of a user variable, since kitty tells watchers of

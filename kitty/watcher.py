@@ -82,9 +82,12 @@ class Command:
         text = self.marked_output()
         if text is None:
             text = self.whole_screen()
-        if text is not None and self.session:
-            return text.rstrip().rpartition("\n")[2]
-        return text
+        if text is None:
+            return None
+        # Before its hooks run, zsh follows a last line that has no newline with a sign and a row of spaces.
+        if text.rstrip("\n").endswith("  ") and text.rstrip().endswith(("%", "#")):
+            text = text.rstrip()[:-1]
+        return text.rstrip().rpartition("\n")[2] if self.session else text
 
     def marked_output(self) -> str | None:
         """kitty's last output, if it starts where this command did. After `clear` it is an earlier command's."""
@@ -132,6 +135,10 @@ class Feed:
 
     def on_mark(self, mark: str, screen: Any) -> None:
         kind, _, name = mark.partition(":")
+        if kind == "nested":
+            if self.command:
+                self.command.session = True
+            return
         command = self.end_command()
         text = None
         if kind == "S":

@@ -29,6 +29,7 @@ func (s Shell) Init(settings config.Config, binary string, pastStarting bool) st
 	if record.Register(settings.Paths, settings.Paths.Runtime()) != nil {
 		return ""
 	}
+	hooks.TellKittyOfNesting()
 	source := s.chooseSource(settings.Capture)
 	if relayed, tried := hooks.Relayed(); source == config.CaptureRelay && !relayed {
 		if encoded := launch.Encode(); known && !runsCommand(launch.Args) && !tried && !pastStarting && len(encoded) < maxLaunch && isatty.IsTerminal(0) && isatty.IsTerminal(2) {

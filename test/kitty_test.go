@@ -43,7 +43,9 @@ func TestKittySuppliesTheOutput(t *testing.T) {
 		wantEqual(t, w.fail("loud 1 nested"), "1\nerror: nested")
 		w.run(" secret 3")
 		w.run("exit 5")
-		w.run("true")
+		// A session that has no hooks shows itself only by its line editor, which is looked for a few times a second.
+		h.program("session", `printf '\033[?2004h'; echo hush; sleep 2; echo closed; exit 1`)
+		wantEqual(t, w.fail("session"), "closed")
 		wantLacks(t, h.ok("log", "--json"), "hush")
 	})
 }
@@ -139,6 +141,7 @@ func TestTmuxKeyAsksAboutTheScreen(t *testing.T) {
 	pane := h.open("bash", tap)
 	pane.run("echo unit is sto''pped")
 	eventually(t, patience, func() string { return unless(strings.Contains(pane.tmux("list-keys"), "screen --tmux"), "no binding") })
+	pane.tmux("set", "-g", "assume-paste-time", "0")
 	client := h.start("bash", relay, "tmux", "-S", pane.server.Socket, "attach")
 	client.await("unit is stopped")
 	client.press("C-b", "A")
