@@ -7,6 +7,7 @@ func (a *app) verbs() []*cobra.Command {
 	return []*cobra.Command{
 		a.fixVerb(),
 		a.askVerb(),
+		a.recipesVerb(),
 		a.logVerb(),
 		a.forgetVerb(),
 		a.pauseVerb(),

@@ -1,0 +1,81 @@
+package suggest
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ahem/internal/check"
+	"ahem/internal/model"
+	"ahem/internal/redact"
+	"ahem/internal/suggest/prompt"
+	"ahem/internal/suggest/recipes"
+)
+
+const untestedNote = "untested, written by the model"
+
+// write has the model write the command, with the nearest recipes as examples. It gets one more try if the checks
+// complain.
+func (a *asking) write(ctx context.Context, nearest []recipes.Match) error {
+	const examples, longestExample = 2, 120
+	shown := slices.DeleteFunc(slices.Clone(nearest), func(m recipes.Match) bool { return len(m.Shown()) > longestExample })
+	messages := prompt.Ask("write", a.question(shown[:min(len(shown), examples)]...))
+	for range 2 {
+		reply, err := a.Model.Chat(ctx, model.Request{Messages: messages, MaxTokens: 120}, nil)
+		if err != nil {
+			return err
+		}
+		parsed := parseReply(reply)
+		candidate, problems := checked(ctx, a.Machine, parsed.Command, untestedNote, FromModel)
+		if parsed.Command == "" || a.fallsShort(candidate, nearest) {
+			return nil
+		}
+		if len(problems) == 0 {
+			sentence, _, _ := strings.Cut(parsed.Conclusion, "\n")
+			a.offer(candidate, sentence, untestedConfidence)
+			return nil
+		}
+		messages = append(messages, model.Message{Role: model.Assistant, Content: reply.Text},
+			model.Message{Role: model.User, Content: redact.String("That fails: " + problems[0] + ". Try again.")})
+	}
+	return nil
+}
+
+// fallsShort reports whether an untested command is known to leave out part of the request, or to go beyond it.
+func (a *asking) fallsShort(candidate Candidate, nearest []recipes.Match) bool {
+	command := strings.ToLower(candidate.Command)
+	unused := slices.ContainsFunc(a.reading.Names(), func(name string) bool {
+		return isASCII(name) && !strings.Contains(command, strings.ToLower(strings.Trim(filepath.Base(name), "*")))
+	})
+	copied := slices.ContainsFunc(nearest, func(m recipes.Match) bool { return !m.Fits() && m.Command == candidate.Command })
+	// Nothing that was never run is trusted to delete what it should and to spare the rest.
+	reckless := candidate.Risk == check.Destructive && (!a.reading.Says("delete", "discard") || a.reading.Says("except", "not", "keep"))
+	idle := candidate.Risk == check.ReadOnly && a.reading.Says("inplace", "delete", "move", "rename") && !a.reading.Says("print")
+	return unused || copied || reckless || idle
+}
+
+// converse answers in words, which stream, and offers the command that they end with if it passes the checks.
+func (a *asking) converse(ctx context.Context, about string) error {
+	question, onText := a.question(), a.OnText
+	question.Context = about
+	if len(a.answer.Candidates) > 0 {
+		onText = nil
+	}
+	reply, err := a.Model.Chat(ctx, model.Request{Messages: prompt.Ask("words", question), MaxTokens: 300}, streamConclusion("", onText))
+	if err != nil {
+		return err
+	}
+	parsed := parseReply(reply)
+	candidate, problems := checked(ctx, a.Machine, parsed.Command, untestedNote, FromModel)
+	if len(problems) == 0 && !a.wantsWords() && (candidate.Risk != check.Destructive || a.reading.Says("delete", "discard")) {
+		a.offer(candidate, parsed.Conclusion, untestedConfidence)
+	}
+	if len(a.answer.Candidates) == 0 && parsed.Conclusion != "" {
+		if parsed.Command != "" && a.wantsWords() {
+			parsed.Conclusion = withoutThinking(reply.Text) // Here a command is an illustration, and belongs in the text.
+		}
+		a.conclude(parsed.Conclusion, wordsConfidence)
+	}
+	return nil
+}

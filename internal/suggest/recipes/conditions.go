@@ -1,0 +1,179 @@
+package recipes
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// conditions finds tests on a table's rows, one or two at a time. Each is written as in "total>100" or "city=Oslo".
+func (q *Request) conditions() []value {
+	if q.data == nil || q.data.table == nil {
+		return nil
+	}
+	var singles []value
+	for _, c := range q.data.table.columns {
+		singles = append(singles, q.cellConditions(c)...)
+	}
+	for _, v := range q.valuesOf("col") {
+		c, _ := q.data.table.column(v.texts[0])
+		singles = slices.Concat(singles, q.comparisons(c, v.span), q.states(c, v.span))
+	}
+	for _, v := range q.valuesOf("num") {
+		if c, _ := q.data.table.column(v.texts[0]); v.span == 0 {
+			singles = append(singles, q.comparisons(c, 0)...)
+		}
+	}
+	singles = append(singles, q.each(q.writtenCondition)...)
+	all := slices.Clone(singles)
+	for i, a := range singles {
+		for _, b := range singles[:i] {
+			if a.span&b.span == 0 && compatible(a.texts[0], b.texts[0]) && !q.eitherOr(a.span|b.span) {
+				all = append(all, value{a.span | b.span, slices.Concat(b.texts, a.texts), a.score + b.score, a.weak || b.weak})
+			}
+		}
+	}
+	return all
+}
+
+func (q *Request) eitherOr(where span) bool {
+	return between(where.first(), where.last())&q.said("or") != 0
+}
+
+func compatible(a, b string) bool {
+	first, second := parseCondition(a), parseCondition(b)
+	return first.column != second.column || first.operator != "=" && second.operator != "="
+}
+
+// cells finds where the request says a value that the column holds.
+func (q *Request) cells(c *column) []value {
+	var values []value
+	for i, t := range q.tokens {
+		for j := i; j < min(i+3, len(q.tokens)); j++ {
+			cell, found := c.cells[strings.ToLower(strings.Join(q.words(between(i, j)), " "))]
+			if !found && i == j {
+				cell, found = c.cells[t.stem]
+			}
+			if found && !q.said(glue).has(i) {
+				prose := i == j && !t.quoted && (q.fillers | q.firm).has(i) && !isOdd(t.text)
+				values = append(values, value{between(i, j), []string{cell}, 1.2, prose})
+			}
+		}
+	}
+	return values
+}
+
+// cellConditions reads "paid", "status is paid", "the paid status" and "not paid".
+func (q *Request) cellConditions(c *column) []value {
+	var values []value
+	for _, cell := range q.cells(c) {
+		where, operator := cell.span, "="
+		for _, negation := range slices.Concat(q.senses["not"], q.senses["except"]) {
+			if q.adjoins(negation, where) {
+				where, operator = where|negation, "!="
+			}
+		}
+		text := []string{c.name + operator + cell.texts[0]}
+		if c.wordy && c.cells["true"] == "" && c.cells["false"] == "" {
+			values = append(values, value{where, text, cell.score, cell.weak})
+		}
+		for _, name := range q.mentions(c) {
+			if q.adjoins(name, where) || q.adjoins(where, name) && c.wordy && name.first() == where.last()+1 {
+				values = append(values, value{where | name, text, 3, false})
+			}
+		}
+	}
+	return values
+}
+
+func (q *Request) mentions(c *column) []span {
+	var spans []span
+	for _, v := range q.valuesOf("col") {
+		if v.texts[0] == c.name {
+			spans = append(spans, v.span)
+		}
+	}
+	return spans
+}
+
+// comparisons reads "total over 100", "more than 5 items" and "name contains x". name is empty for an implied column.
+func (q *Request) comparisons(c *column, name span) []value {
+	var values []value
+	for _, sign := range [][2]string{
+		{"over", ">"}, {"under", "<"}, {"atleast", ">="}, {"atmost", "<="}, {"after", ">"}, {"before", "<"}, {"since", ">="},
+		{"equal", "="}, {"containing", "~"}, {"starting", "^"}, {"ending", "$"},
+	} {
+		for _, word := range q.senses[sign[0]] {
+			for i, t := range q.tokens {
+				operand := strings.TrimLeft(t.text, "$€£")
+				_, err := strconv.ParseFloat(operand, 64)
+				fits := err == nil && c.numeric()
+				if strings.Contains("~^$", sign[1]) {
+					fits = c.wordy && !q.fillers.has(i) && !q.place.Exists(t.text) && sign[0] != q.tokens[i].stem &&
+						q.tokens[word.first()].stem != "with" && holdsPart(c, operand)
+				} else if c.wordy {
+					fits = isOdd(operand) && isDigits(operand[:min(4, len(operand))]) && sign[1] != "="
+				}
+				ordered := q.adjoins(word, at(i)) && (name == 0 || name == word || name&word != 0 || q.adjoins(name, word) || q.adjoins(at(i), name))
+				if sign[1] == ">=" || sign[1] == "<=" {
+					ordered = ordered || q.adjoins(at(i), word) && (name == 0 || q.adjoins(name, at(i)))
+				}
+				if fits && ordered && (name != 0 || sign[1] != "=") {
+					values = append(values, one(name|word|at(i), c.name+sign[1]+operand, 3.2))
+				}
+			}
+		}
+	}
+	return values
+}
+
+func holdsPart(c *column, text string) bool {
+	for _, cell := range c.cells {
+		if strings.Contains(cell, text) {
+			return true
+		}
+	}
+	return false
+}
+
+// states reads "active", "not active", "no email" and "email is missing".
+func (q *Request) states(c *column, name span) []value {
+	var values []value
+	yes, no := c.truth()
+	if yes != "" {
+		values = append(values, one(name, c.name+"="+yes, 1.7))
+	}
+	for _, negation := range q.senses["not"] {
+		if q.adjoins(negation, name) {
+			values = append(values, one(negation|name, c.name+"="+no, 3))
+		}
+	}
+	for _, blank := range slices.Concat(q.senses["empty"], q.senses["missing"]) {
+		if !q.adjoins(blank, name) && !q.adjoins(name, blank) {
+			continue
+		}
+		values = append(values, one(blank|name, c.name+"=", 3))
+		for _, negation := range q.senses["not"] {
+			if q.adjoins(negation, blank) {
+				values = append(values, one(negation|blank|name, c.name+"!=", 4))
+			}
+		}
+	}
+	return values
+}
+
+// truth gives a yes-or-no column's two values, and "" twice for any other.
+func (c *column) truth() (yes, no string) {
+	for _, pair := range [][2]string{{"true", "false"}, {"yes", "no"}, {"1", "0"}} {
+		if yes, no = c.cells[pair[0]], c.cells[pair[1]]; yes != "" && no != "" && len(c.cells) == 2 {
+			return yes, no
+		}
+	}
+	return "", ""
+}
+
+func (q *Request) writtenCondition(i int, t token) (value, bool) {
+	written := parseCondition(strings.Replace(t.text, "==", "=", 1))
+	c, _ := q.data.table.column(written.column)
+	return one(at(i), written.column+written.operator+strings.Trim(written.operand, `"'`), 3), c != nil && written.operator != ""
+}

@@ -1,0 +1,114 @@
+package recipes
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Match is a recipe, filled from a request, with an account of what it leaves out.
+type Match struct {
+	Recipe *Recipe
+	Filling
+	// Command is "" while a slot is open.
+	Command string
+	// Unmet holds the request's names and conditions that the recipe has no place for. With any, it is not the answer.
+	Unmet []string
+	// Doubtful holds other words that it does not account for. They may be mere talk.
+	Doubtful []string
+	// Missing counts the words of the recipe's nearest phrase that the request does not say.
+	Missing int
+	// Open names the slots that the request gives no value for.
+	Open []string
+
+	score float64
+	// said counts the phrase's words that the request says. strays says that a doubtful word is one that other recipes use.
+	said   int
+	strays bool
+}
+
+// Fits reports whether the request asks for nothing that the recipe is known to leave out.
+func (m Match) Fits() bool { return len(m.Unmet) == 0 }
+
+// Exact reports whether the recipe and the request account for each other's every word.
+func (m Match) Exact() bool {
+	return m.Fits() && len(m.Doubtful) == 0 && m.Missing == 0 && m.Command != ""
+}
+
+// Plausible reports whether a model may choose the match. The more that it can change, the less may be in doubt.
+func (m Match) Plausible() bool {
+	if !m.Recipe.Prints() {
+		return m.Fits() && m.Missing == 0 && m.Open == nil && len(m.Doubtful) <= 2 && !m.strays
+	}
+	return m.Fits() && len(m.Doubtful)+2*m.Missing+len(m.Open) <= 2 && m.Missing+len(m.Open) <= 1 && m.said > 0
+}
+
+// Shown is the command or, while a slot is open, the recipe's usage.
+func (m Match) Shown() string {
+	if m.Command == "" {
+		return m.Recipe.Usage()
+	}
+	return m.Command
+}
+
+// With returns the match with its open slots filled. It stays as it is unless each value is one of Choices.
+func (q *Request) With(m Match, values map[string]string) Match {
+	filled := m
+	filled.Values, filled.Open = maps.Clone(m.Values), nil
+	for _, slot := range m.Open {
+		if !slices.Contains(q.Choices(slot), values[slot]) {
+			return m
+		}
+		filled.Values[slot] = []string{values[slot]}
+	}
+	filled.Command, _ = m.Recipe.Render(q.place, filled.Filling)
+	return filled
+}
+
+// Choices lists the names that could fill a slot: the request's, and those of the folder's entries and the
+// repository's branches that share a word with the request.
+func (q *Request) Choices(slot string) []string {
+	var choices []string
+	for _, v := range q.valuesOf(slot) {
+		choices = append(choices, v.texts...)
+	}
+	hinted := func(name string) bool {
+		return slices.ContainsFunc(nameWords(name), func(word string) bool { return q.said(word)&^q.fillers != 0 })
+	}
+	for _, e := range q.place.tree() {
+		kind := map[bool]string{true: "dir", false: "file"}[e.dir]
+		if slices.Contains([]string{kind, kind + "s", "path", "paths", formatOf(e.path)}, baseName(slot)) && hinted(filepath.Base(e.path)) {
+			choices = append(choices, e.path)
+		}
+	}
+	if slot == "branch" || slot == "rev" {
+		for name, kind := range q.place.refs() {
+			if kind == "branch" && hinted(name) {
+				choices = append(choices, name)
+			}
+		}
+	}
+	slices.Sort(choices)
+	choices = slices.Compact(choices)
+	return choices[:min(len(choices), maxChoices)]
+}
+
+const maxChoices = 20
+
+// Explain says in a sentence what the command does.
+func (m Match) Explain() string {
+	clauses := []string{m.Recipe.Summary}
+	for _, name := range m.Parts {
+		clauses = append(clauses, m.Recipe.book.parts[name].label)
+	}
+	return templatePatterns().slot.ReplaceAllStringFunc(strings.Join(clauses, ", "), func(source string) string {
+		slot := templatePatterns().slot.FindStringSubmatch(source)
+		text := cmp.Or(strings.Join(m.Values[slot[1]], ", "), strings.TrimPrefix(slot[3], "="), source)
+		if convert := map[string]func(int64) string{"age": inWords, "size": inUnits}[slot[1]]; convert != nil && isDigits(text) {
+			return counting(convert)(text)
+		}
+		return text
+	}) + "."
+}

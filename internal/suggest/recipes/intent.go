@@ -1,0 +1,72 @@
+package recipes
+
+import (
+	"slices"
+	"strings"
+)
+
+// Names returns the request's file names, numbers and quotations, which any answer has to use.
+func (q *Request) Names() []string {
+	var names []string
+	for i, t := range q.tokens {
+		if q.entities.has(i) && (t.quoted || isOdd(t.text) || q.place.Exists(t.text)) && !q.measures().has(i) {
+			names = append(names, t.text)
+		}
+	}
+	return names
+}
+
+// measures are sizes and ages, which a command may give in other units.
+func (q *Request) measures() (all span) {
+	for _, v := range slices.Concat(q.valuesOf("size"), q.valuesOf("age"), q.valuesOf("nth")) {
+		all |= v.span
+	}
+	return all
+}
+
+// Says reports whether the request holds one of these words of builtin/words.txt, in any of its wordings.
+func (q *Request) Says(senses ...string) bool { return q.said(senses...) != 0 }
+
+func (q *Request) all() span { return at(len(q.tokens)) - 1 }
+
+// Foreign reports whether the request seems not to be in English.
+func (q *Request) Foreign() bool {
+	prose := q.all() &^ q.entities
+	strange := prose &^ q.known
+	unspaced := slices.ContainsFunc(q.tokens, func(t token) bool {
+		return !t.quoted && !q.place.Exists(t.text) && strings.ContainsFunc(t.text, func(r rune) bool { return r >= 0x3000 })
+	})
+	return unspaced || strange.size() >= 2 && 5*strange.size() >= 3*prose.size()
+}
+
+func (q *Request) namesPath() bool {
+	return slices.ContainsFunc(q.valuesOf("path"), func(v value) bool { return !v.weak })
+}
+
+// RefersBack reports whether the request points at something earlier, as "which of those" does.
+func (q *Request) RefersBack() bool { return q.Says("earlier") && !q.namesPath() }
+
+// Vague reports whether the request may lean on what came before it: it names no file, and is very short or has a
+// word such as "it" or "now".
+func (q *Request) Vague() bool {
+	return !q.namesPath() && (q.Says("earlier", "vague") || (q.all()&^q.fillers).size() <= 1 || q.said("and").has(0))
+}
+
+// Actionable reports whether the request seems to be about something that a command can do.
+func (q *Request) Actionable() bool {
+	content := q.all() &^ q.fillers
+	return q.namesPath() || q.said(action, "file", "folder", "howto")&q.all() != 0 ||
+		content != 0 && 2*(content&q.known).size() > content.size()
+}
+
+// Gist is the request without its names, which say nothing of the task.
+func (q *Request) Gist() string {
+	words := q.words(q.all())
+	for _, v := range q.valuesOf("file") {
+		words[v.span.first()] = strings.TrimSpace(formatOf(v.texts[0]) + " file")
+	}
+	return strings.Join(words, " ")
+}
+
+// Gist is the recipe's summary in plain words.
+func (r *Recipe) Gist() string { return strings.NewReplacer("<", "", ">", "").Replace(r.Summary) }

@@ -1,0 +1,246 @@
+package recipes
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// modifier rewrites a slot's values for the language that they go into. code says that the result is shell code.
+type modifier struct {
+	apply func(r *rendering, slot string, texts []string) ([]string, error)
+	code  bool
+}
+
+func modifierNamed(name string) *modifier {
+	if convert := textModifier(name); convert != nil {
+		return &modifier{apply: func(_ *rendering, _ string, texts []string) ([]string, error) {
+			for i := range texts {
+				texts[i] = convert(texts[i])
+			}
+			return texts, nil
+		}}
+	}
+	if write := codeModifier(name); write != nil {
+		return joining(true, write)
+	}
+	if write := dataModifier(name); write != nil {
+		return joining(false, write)
+	}
+	if write := guardModifier(name); write != nil {
+		return joining(false, write)
+	}
+	if applies := silentModifier(name); applies != nil {
+		return joining(true, func(r *rendering, _ string, texts []string) (string, error) { return "", applies(r, texts[0]) })
+	}
+	return nil
+}
+
+type writer func(r *rendering, slot string, texts []string) (string, error)
+
+func joining(code bool, write writer) *modifier {
+	return &modifier{func(r *rendering, slot string, texts []string) ([]string, error) {
+		text, err := write(r, slot, texts)
+		return []string{text}, err
+	}, code}
+}
+
+func escaping(special string) func(string) string {
+	return func(text string) string {
+		var escaped strings.Builder
+		for _, r := range text {
+			if strings.ContainsRune(special, r) {
+				escaped.WriteByte('\\')
+			}
+			escaped.WriteRune(r)
+		}
+		return escaped.String()
+	}
+}
+
+func counting(write func(n int64) string) func(string) string {
+	return func(text string) string {
+		n, _ := strconv.ParseInt(text, 10, 64)
+		return write(n)
+	}
+}
+
+func textModifier(name string) func(string) string {
+	switch name {
+	case "re":
+		return escaping(`\.*[^$`)
+	case "sed":
+		return escaping(`\.*[^$/`)
+	case "ere":
+		return func(text string) string { return escaping("/")(regexp.QuoteMeta(text)) }
+	case "rep":
+		return escaping(`\&/`)
+	case "str":
+		return jsonString
+	case "json":
+		return jsonValue
+	case "lit":
+		return sqlString
+	case "base":
+		return filepath.Base
+	case "parent":
+		return filepath.Dir
+	case "stem":
+		return func(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
+	case "ending":
+		return func(glob string) string { return strings.ReplaceAll(escaping(`\.[^$`)(glob), "*", ".*") + "$" }
+	case "next":
+		return counting(func(n int64) string { return strconv.FormatInt(n+1, 10) })
+	case "unit":
+		return counting(inUnits)
+	case "span":
+		return counting(inWords)
+	}
+	return nil
+}
+
+func inUnits(bytes int64) string {
+	for _, unit := range []string{"", "K", "M"} {
+		if bytes%1024 != 0 || bytes == 0 {
+			return fmt.Sprint(bytes, unit)
+		}
+		bytes /= 1024
+	}
+	return fmt.Sprint(bytes, "G")
+}
+
+func inWords(seconds int64) string {
+	switch {
+	case seconds%day == 0:
+		return fmt.Sprint(seconds/day, " days")
+	case seconds%hour == 0:
+		return fmt.Sprint(seconds/hour, " hours")
+	}
+	return fmt.Sprint(seconds, " seconds")
+}
+
+func codeModifier(name string) writer {
+	plain := func(write func(string) string) writer {
+		return func(_ *rendering, _ string, texts []string) (string, error) { return write(texts[0]), nil }
+	}
+	switch name {
+	case "grep":
+		return (*rendering).grepPatterns
+	case "names":
+		return (*rendering).findNames
+	case "not":
+		return (*rendering).findNot
+	case "here":
+		return (*rendering).shellGlobs
+	case "mkdir":
+		return (*rendering).makeFolder
+	case "tool":
+		return compressor
+	case "numeric":
+		return (*rendering).sortOrder
+	case "import", "input":
+		return (*rendering).dataInput
+	case "over":
+		return plain(counting(func(bytes int64) string {
+			size := strings.Replace(inUnits(bytes), "K", "k", 1)
+			if isDigits(size) {
+				size += "c"
+			}
+			return "-size +" + size
+		}))
+	case "newer", "older":
+		return plain(counting(func(seconds int64) string { return findAge(seconds, name == "newer") }))
+	}
+	return nil
+}
+
+// findAge allows for find's rounding: -mtime +6 is a file that is 7 days old or more.
+func findAge(seconds int64, newer bool) string {
+	switch {
+	case seconds%day == 0 && newer:
+		return fmt.Sprint("-mtime -", seconds/day)
+	case seconds%day == 0:
+		return fmt.Sprint("-mtime +", seconds/day-1)
+	case newer:
+		return fmt.Sprint("-mmin -", max(1, seconds/minute))
+	}
+	return fmt.Sprint("-mmin +", seconds/minute)
+}
+
+func (r *rendering) grepPatterns(_ string, texts []string) (string, error) {
+	var words []string
+	if strings.ContainsAny(strings.Join(texts, ""), `\.*[^$`) {
+		words = append(words, "-F")
+	}
+	for _, text := range texts {
+		if len(texts) > 1 || strings.HasPrefix(text, "-") {
+			words = append(words, "-e")
+		}
+		words = append(words, r.quote(text))
+	}
+	return strings.Join(words, " "), nil
+}
+
+func (r *rendering) findNames(_ string, texts []string) (string, error) {
+	for i, text := range texts {
+		if texts[i] = "-name " + r.quote(text); strings.Contains(text, "/") {
+			texts[i] = "-path " + r.quote("*/"+text)
+		}
+	}
+	if len(texts) == 1 {
+		return texts[0], nil
+	}
+	return `\( ` + strings.Join(texts, " -o ") + ` \)`, nil
+}
+
+// findNot leaves out each name, and all that is beneath it.
+func (r *rendering) findNot(slot string, texts []string) (string, error) {
+	var tests []string
+	for _, text := range texts {
+		name, _ := r.findNames(slot, []string{text})
+		if tests = append(tests, "-not "+name); !strings.HasPrefix(text, "*.") {
+			tests = append(tests, "-not -path "+r.quote("*/"+text+"/*"))
+		}
+	}
+	return strings.Join(tests, " "), nil
+}
+
+// shellGlobs leaves wildcards for the shell to expand. Each must match something in the folder that is named.
+func (r *rendering) shellGlobs(_ string, texts []string) (string, error) {
+	folder := r.first("dir")
+	for i, text := range texts {
+		pattern := filepath.Join(folder, text)
+		matches, _ := filepath.Glob(filepath.Join(escaping(`\*?[`)(r.place.Abs(folder)), text))
+		if len(matches) == 0 {
+			return "", fmt.Errorf("nothing here matches %s", pattern)
+		}
+		if strings.HasPrefix(pattern, "-") || folder == "" && slices.ContainsFunc(matches, func(m string) bool { return filepath.Base(m)[0] == '-' }) {
+			pattern = "./" + pattern
+		}
+		runs := strings.Split(pattern, "*")
+		for j, run := range runs {
+			runs[j] = r.quoteUnlessEmpty(run)
+		}
+		texts[i] = strings.Join(runs, "*")
+	}
+	return strings.Join(texts, " "), nil
+}
+
+// makeFolder is a step that makes the folder, or nothing if it is there.
+func (r *rendering) makeFolder(slot string, texts []string) (string, error) {
+	if r.place.isDir(texts[0]) {
+		return "", nil
+	}
+	return r.render("mkdir -p <" + slot + "> &&")
+}
+
+func compressor(_ *rendering, _ string, texts []string) (string, error) {
+	tool := map[string]string{".gz": "gzip", ".bz2": "bzip2", ".xz": "xz", ".zst": "zstd"}[strings.ToLower(filepath.Ext(texts[0]))]
+	if tool == "" {
+		return "", fmt.Errorf("%s does not end in .gz, .bz2, .xz or .zst", texts[0])
+	}
+	return tool, nil
+}

@@ -1,0 +1,259 @@
+package recipes
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// paths finds the files and folders that the request names and that exist, here or in one place beneath.
+func (q *Request) paths() []value {
+	const longestName = 4
+	var values []value
+	var taken span
+	for i := range q.tokens {
+		for j := min(i+longestName, len(q.tokens)) - 1; j >= i && !taken.has(i); j-- {
+			if v, found := q.pathAt(between(i, j)); found {
+				values, taken = append(values, v), taken|v.span
+			}
+		}
+	}
+	return values
+}
+
+func (q *Request) pathAt(where span) (value, bool) {
+	i, name := where.first(), strings.Join(q.words(where), " ")
+	if q.said("home").has(i) && where.size() == 1 && q.precedes(i, "folder") && !q.place.Exists(name) {
+		return one(where|at(i+1), "~", 1.5), true
+	}
+	prose := where.size() == 1 && !q.tokens[i].quoted && !isOdd(name)
+	labelled := q.precedes(where.last(), "folder") || q.follows(i, "folder")
+	placed := labelled || q.follows(i, preposition, "except")
+	path := name
+	if !q.place.Exists(name) {
+		if prose && q.known.has(i) && !placed || prose && q.fillers.has(i) && !labelled {
+			return value{}, false
+		}
+		path = q.place.only(func(e entry) bool {
+			return strings.HasSuffix("/"+e.path, "/"+strings.TrimSuffix(name, "/")) ||
+				strings.EqualFold(e.path, name) || name == "readme" && strings.HasPrefix(e.path, "README")
+		})
+	}
+	if path == "" {
+		return value{}, false
+	}
+	if len(path) > 1 {
+		path = strings.TrimSuffix(path, "/")
+	}
+	v := one(where, path, 1.5)
+	if q.place.isDir(path) && q.precedes(where.last(), "folder") && q.tokens[where.last()+1].stem == strings.ToLower(q.tokens[where.last()+1].text) {
+		v.span |= at(where.last() + 1)
+	}
+	if v.weak = prose && q.known.has(i) && (!placed || q.precedes(i, "file")); v.weak {
+		v.score = 0.7
+	}
+	return v, true
+}
+
+func (q *Request) pathsThat(test func(path string) bool) []value {
+	return slices.DeleteFunc(slices.Clone(q.valuesOf("path")), func(v value) bool { return !test(v.texts[0]) })
+}
+
+// formatOf tells a file's format from its name.
+func formatOf(path string) string {
+	path = strings.ToLower(path)
+	if strings.Contains(filepath.Base(path), ".tar.") {
+		return "tar"
+	}
+	switch filepath.Ext(path) {
+	case ".csv", ".tsv":
+		return "csv"
+	case ".json", ".jsonl", ".ndjson", ".geojson":
+		return "json"
+	case ".db", ".sqlite", ".sqlite3", ".db3":
+		return "db"
+	case ".tar", ".tgz", ".tbz2", ".txz":
+		return "tar"
+	case ".zip", ".jar", ".whl":
+		return "zip"
+	case ".gz", ".bz2", ".xz", ".zst":
+		return "gz"
+	}
+	return ""
+}
+
+// filesOfFormat finds the named files of a format, or else the one that "the csv" or "sales" can only mean.
+func (q *Request) filesOfFormat(format string) []value {
+	values := q.pathsThat(func(path string) bool { return formatOf(path) == format })
+	for i := range values {
+		values[i].score += 0.5
+	}
+	if len(q.pathsThat(func(path string) bool { return !q.place.isDir(path) })) > 0 {
+		return values
+	}
+	here := func(e entry) bool { return !e.dir && formatOf(e.path) == format && !strings.Contains(e.path, "/") }
+	for i, t := range q.tokens {
+		path := q.place.only(func(e entry) bool {
+			return here(e) && (stem(strings.TrimSuffix(e.path, filepath.Ext(e.path))) == t.stem && !q.place.Exists(t.text) ||
+				q.said(format).has(i) && q.follows(i, "article"))
+		})
+		if path != "" {
+			values = append(values, one(at(i), path, 0.5))
+		}
+	}
+	return values
+}
+
+func looksLikeFile(name string) bool {
+	ext := strings.TrimPrefix(filepath.Ext(name), ".")
+	return ext != "" && !isDigits(ext) && !strings.ContainsAny(name, "*?@:") && !isOdd(strings.TrimRight(strings.ToLower(ext), "0123456789"))
+}
+
+// newFiles finds names for a file to write. None of them exists, so nothing is overwritten.
+func (q *Request) newFiles() []value {
+	return q.each(func(i int, t token) (value, bool) {
+		v := one(at(i), t.text, 1.2)
+		if !looksLikeFile(t.text) || t.text[0] == '.' && q.isExtension(t.text[1:]) {
+			v.score, v.weak = 0.4, true
+		}
+		named := t.quoted || !q.known.has(i) && !isDigits(t.text) || q.follows(i, "called") && !q.fillers.has(i)
+		return v, (named || !v.weak) && !q.place.Exists(t.text) && !strings.ContainsAny(t.text, "*?") && !strings.HasSuffix(t.text, "/")
+	})
+}
+
+// destinations finds folders, which need not exist yet.
+func (q *Request) destinations() []value {
+	values := slices.Clone(q.valuesOf("dir"))
+	for _, v := range q.valuesOf("name") {
+		i, name := v.span.first(), v.texts[0]
+		if slices.ContainsFunc(values, func(dir value) bool { return dir.span&v.span != 0 }) || q.place.Exists(name) ||
+			looksLikeFile(name) || isDigits(name) || strings.ContainsAny(name, "*?:") {
+			continue
+		}
+		if q.precedes(i, "folder") {
+			v.span, v.weak = v.span|at(i+1), false
+		}
+		values = append(values, one(v.span, strings.TrimSuffix(name, "/"), v.score))
+		values[len(values)-1].weak = v.weak
+	}
+	return values
+}
+
+// anyPaths adds names of files that are gone, as git may still know them.
+func (q *Request) anyPaths() []value {
+	values := slices.Clone(q.valuesOf("path"))
+	for _, v := range q.valuesOf("out") {
+		if !v.weak && !slices.ContainsFunc(values, func(path value) bool { return path.span&v.span != 0 }) {
+			values = append(values, v)
+		}
+	}
+	return values
+}
+
+func (q *Request) isExtension(ext string) bool {
+	return slices.Contains(q.book.lexicon.senses[stem(ext)], "suffix") ||
+		slices.ContainsFunc(q.place.tree(), func(e entry) bool { return !e.dir && hasExtension(e.path, ext) })
+}
+
+func hasExtension(path, ext string) bool {
+	name := filepath.Base(path)
+	return len(name) > len(ext)+1 && strings.HasSuffix(name, "."+ext)
+}
+
+// globs finds kinds of file: "*.log", ".log", "log files", "pdfs", "python files" and "images".
+func (q *Request) globs() []value {
+	values := q.each(q.globAt)
+	for _, kind := range q.listed(".") {
+		if i := kind.span.last(); !slices.ContainsFunc(values, func(v value) bool { return v.span.has(i) }) &&
+			(!q.place.Exists(q.tokens[i].text) || q.precedes(i, "file")) {
+			values = append(values, value{kind.span, q.presentOf(strings.Fields(kind.texts[0])), 1, !q.precedes(i, "file") && !q.plural(i)})
+		}
+	}
+	return values
+}
+
+func (q *Request) plural(i int) bool {
+	return strings.HasSuffix(q.tokens[i].text, "s") && q.tokens[i].stem != strings.ToLower(q.tokens[i].text)
+}
+
+func (q *Request) globAt(i int, t token) (value, bool) {
+	if strings.ContainsAny(t.text, "*?") && !strings.ContainsAny(t.text, "/ ") && t.text != "*" {
+		return one(at(i), t.text, 1.5), true
+	}
+	if ext, dotted := strings.CutPrefix(t.text, "."); dotted {
+		if q.plural(i) && !q.isExtension(ext) {
+			ext = strings.TrimSuffix(ext, "s")
+		}
+		named := slices.ContainsFunc(q.place.tree(), func(e entry) bool { return filepath.Base(e.path) == t.text })
+		return one(at(i), "*."+ext, 1.5), looksLikeFile(t.text) && !named && !strings.Contains(ext, "/")
+	}
+	ext := strings.ToLower(t.text)
+	if !q.isExtension(ext) {
+		ext = t.stem
+	}
+	if t.quoted || !q.isExtension(ext) || q.place.Exists(t.text) && !q.precedes(i, "file") {
+		return value{}, false
+	}
+	v := one(at(i), "*."+ext, 1)
+	v.weak = !q.precedes(i, "file") && ext == strings.ToLower(t.text) && (q.known &^ q.said("suffix")).has(i)
+	v.weak = v.weak || q.fillers.has(i) && !q.precedes(i, "file")
+	for _, kind := range q.listed(".") {
+		if kind.span == at(i) {
+			v.texts = q.presentOf(strings.Fields(kind.texts[0]))
+		}
+	}
+	return v, true
+}
+
+// presentOf makes patterns of the extensions that occur here, in either case, or of all of them if none does.
+func (q *Request) presentOf(extensions []string) []string {
+	var all, present []string
+	for _, ext := range extensions {
+		all = append(all, "*."+ext)
+		for _, spelling := range []string{ext, strings.ToUpper(ext)} {
+			if slices.ContainsFunc(q.place.tree(), func(e entry) bool { return hasExtension(e.path, spelling) }) {
+				present = append(present, "*."+spelling)
+			}
+		}
+	}
+	if present == nil {
+		return all
+	}
+	return present
+}
+
+func (q *Request) extensions() []value {
+	var values []value
+	for _, v := range q.valuesOf("glob") {
+		if ext, found := strings.CutPrefix(v.texts[0], "*."); found && !strings.ContainsAny(ext, "*?") {
+			if said := strings.TrimLeft(q.tokens[v.span.first()].stem, "*."); q.isExtension(said) {
+				ext = said
+			}
+			values = append(values, one(v.span, ext, v.score))
+		}
+	}
+	return values
+}
+
+// skips finds what can be left out: a kind of file, or the name of a file or folder at any depth.
+func (q *Request) skips() []value {
+	var values []value
+	for _, v := range q.valuesOf("glob") {
+		if q.precedes(v.span.last(), "file") {
+			v.span |= at(v.span.last() + 1)
+		}
+		values = append(values, v)
+	}
+	return append(values, q.each(func(i int, t token) (value, bool) {
+		name, where := strings.TrimPrefix(strings.TrimSuffix(t.text, "/"), "./"), at(i)
+		if q.precedes(i, "folder") {
+			where |= at(i + 1)
+		}
+		for _, spelling := range []string{name, "." + name, "__" + name + "__"} {
+			if slices.ContainsFunc(q.place.tree(), func(e entry) bool { return strings.HasSuffix("/"+e.path, "/"+spelling) }) {
+				return one(where, spelling, 1.6), true
+			}
+		}
+		return one(where, name, 1), q.said("clutter").has(i) || t.quoted
+	})...)
+}

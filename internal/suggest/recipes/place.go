@@ -1,0 +1,163 @@
+package recipes
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"ahem/internal/check"
+)
+
+// Bounds on what is read from disk for one request.
+const (
+	maxEntries = 2000
+	maxSample  = 256 << 10
+	maxLookup  = 5 * time.Second
+)
+
+// Place is where a command will run. It reads what it is asked about once, and serves one request.
+type Place struct {
+	check.Machine
+	// BSD selects the forms for macOS and the BSDs.
+	BSD bool
+
+	tree      func() []entry
+	refs      func() map[string]string
+	git       func(args ...string) string
+	documents map[string]*document
+	markers   map[string]bool
+}
+
+// entry is a file or folder beneath the working folder.
+type entry struct {
+	path string
+	dir  bool
+}
+
+// NewPlace describes a machine. It reads nothing yet.
+func NewPlace(ctx context.Context, machine check.Machine) *Place {
+	p := &Place{Machine: machine, BSD: runtime.GOOS != "linux", documents: map[string]*document{}, markers: map[string]bool{"": true}}
+	p.tree = sync.OnceValue(p.walk)
+	p.refs = sync.OnceValue(p.readRefs)
+	p.git = func(args ...string) string { return p.runGit(ctx, args) }
+	return p
+}
+
+// Exists reports whether there is a file, a folder or a link at path.
+func (p *Place) Exists(path string) bool {
+	_, err := os.Lstat(p.Abs(path))
+	return err == nil
+}
+
+func (p *Place) isDir(path string) bool {
+	info, err := os.Stat(p.Abs(path))
+	return err == nil && info.IsDir()
+}
+
+// walk lists the shallowest entries first. It does not enter hidden folders or those of dependencies.
+func (p *Place) walk() []entry {
+	var entries []entry
+	for queue := []string{""}; len(queue) > 0 && len(entries) < maxEntries; queue = queue[1:] {
+		folder, err := os.Open(p.Abs(queue[0]))
+		if err != nil {
+			continue
+		}
+		children, _ := folder.ReadDir(maxEntries - len(entries))
+		_ = folder.Close()
+		slices.SortFunc(children, func(a, b os.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+		for _, child := range children {
+			e := entry{filepath.Join(queue[0], child.Name()), child.IsDir()}
+			entries = append(entries, e)
+			if e.dir && child.Name()[0] != '.' && child.Name() != "node_modules" {
+				queue = append(queue, e.path)
+			}
+		}
+	}
+	return entries
+}
+
+// only returns the one entry that passes the test, or "".
+func (p *Place) only(test func(entry) bool) (path string) {
+	for _, e := range p.tree() {
+		if test(e) {
+			if path != "" {
+				return ""
+			}
+			path = e.path
+		}
+	}
+	return path
+}
+
+// open opens only regular files, since opening a pipe or a device can wait for ever.
+func (p *Place) open(path string) (*os.File, bool) {
+	if info, err := os.Stat(p.Abs(path)); err != nil || !info.Mode().IsRegular() {
+		return nil, false
+	}
+	file, err := os.Open(p.Abs(path))
+	return file, err == nil
+}
+
+// head returns up to limit bytes from the start of a file.
+func (p *Place) head(path string, limit int64) string {
+	file, ok := p.open(path)
+	if !ok {
+		return ""
+	}
+	defer func() { _ = file.Close() }()
+	text, _ := io.ReadAll(io.LimitReader(file, limit))
+	return string(text)
+}
+
+// within reports whether the working folder, or one above it, holds a file of this name. Every folder is within "".
+func (p *Place) within(marker string) bool {
+	found, known := p.markers[marker]
+	for dir := p.Dir; !known; dir = filepath.Dir(dir) {
+		found = p.Exists(filepath.Join(dir, marker))
+		known = found || dir == filepath.Dir(dir)
+	}
+	p.markers[marker] = found
+	return found
+}
+
+// runGit is for plumbing that reads references and trees, and so runs nothing that a repository's settings name.
+func (p *Place) runGit(ctx context.Context, args []string) string {
+	git, found := p.LookPath("git")
+	if !found || !p.within(".git") {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, maxLookup)
+	defer cancel()
+	command := exec.CommandContext(ctx, git, append([]string{"-c", "core.fsmonitor=", "-c", "protocol.allow=never"}, args...)...)
+	command.Dir, command.Env = p.Dir, []string{"HOME=" + p.Home, "PATH=" + p.Path, "GIT_ALLOW_PROTOCOL="}
+	output, _ := command.Output()
+	return string(output)
+}
+
+// readRefs maps the short name of each branch, tag and remote to "branch", "tag", "remote" or "tracking".
+func (p *Place) readRefs() map[string]string {
+	refs := map[string]string{}
+	for ref := range strings.FieldsSeq(p.git("for-each-ref", "--format=%(refname)")) {
+		group, name, _ := strings.Cut(strings.TrimPrefix(ref, "refs/"), "/")
+		switch group {
+		case "heads":
+			refs[name] = "branch"
+		case "tags":
+			refs[name] = "tag"
+		case "remotes":
+			remote, branch, _ := strings.Cut(name, "/")
+			refs[remote], refs[name] = "remote", "tracking"
+			if refs[branch] == "" {
+				refs[branch] = "branch"
+			}
+		}
+	}
+	return refs
+}

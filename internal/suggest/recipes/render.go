@@ -1,0 +1,212 @@
+package recipes
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"ahem/internal/check"
+)
+
+// Filling is what a recipe is rendered with.
+type Filling struct {
+	// Values holds each slot's values. Sizes are in bytes, ages in seconds, and conditions as in "total>100".
+	Values map[string][]string
+	// Parts names the optional parts that are on.
+	Parts []string
+}
+
+// Render writes the recipe's command for a place, in its shell's syntax and with every value quoted. It takes the
+// first form that suits the values and whose program is installed, or else the first that suits the values.
+func (r *Recipe) Render(place *Place, filling Filling) (string, error) {
+	var fallback string
+	var failure error
+	for _, system := range []string{place.Shell, "bsd", ""} {
+		for _, form := range r.forms {
+			if form.system != system || system == "bsd" && !place.BSD {
+				continue
+			}
+			command, err := r.renderForm(form, place, filling)
+			if program, _, _ := strings.Cut(strings.TrimLeft(command, "("), " "); err == nil && place.Has(program) {
+				return command, nil
+			}
+			fallback, failure = cmp.Or(fallback, command), cmp.Or(failure, err)
+		}
+	}
+	if fallback == "" {
+		return "", fmt.Errorf("%s: %w", r.Name, failure)
+	}
+	return fallback, nil
+}
+
+func (r *Recipe) renderForm(form form, place *Place, filling Filling) (string, error) {
+	template := form.template
+	for _, ending := range r.shaped().endings {
+		template += " <+" + ending.name + ">"
+	}
+	template, err := r.book.expand(template, filling.Parts)
+	if err != nil {
+		return "", err
+	}
+	state := &rendering{place: place, shell: place.Shell, values: filling.Values}
+	if slices.Contains(filling.Parts, inPlace) {
+		template = state.rewriting(strings.TrimSpace(template), r.subject(), slices.Contains(filling.Parts, backUp))
+	}
+	patterns := templatePatterns()
+	bourneOnly := form.system != "fish" && place.Shell == "fish" && patterns.bourne.MatchString(patterns.quoted.ReplaceAllString(template, ""))
+	if bourneOnly {
+		state.shell = "bash"
+	}
+	command, err := state.render(template)
+	if err == nil && bourneOnly {
+		command = "bash -c " + check.Quote("fish", command)
+	}
+	return command, err
+}
+
+// subject is the slot of the file that a filter reads.
+func (r *Recipe) subject() string {
+	for _, slot := range r.Slots() {
+		if t, _ := typeOf(slot.Name); t.path {
+			return slot.Name
+		}
+	}
+	return "file"
+}
+
+type rendering struct {
+	place  *Place
+	shell  string
+	values map[string][]string
+}
+
+// rewriting turns a command that prints a changed file into one that changes it, and keeps its permissions.
+func (r *rendering) rewriting(template, slot string, backup bool) string {
+	file := "<" + slot + ">"
+	if rest, isSed := strings.CutPrefix(template, "sed "); isSed && !strings.Contains(rest, " | ") {
+		switch {
+		case backup:
+			return "sed -i.bak " + rest
+		case r.place.BSD:
+			return "sed -i '' " + rest
+		}
+		return "sed -i " + rest
+	}
+	if backup {
+		template = "cp -p " + file + " " + file + ".bak && " + template
+	}
+	temporary := file + ".tmp"
+	for r.place.Exists(r.first(slot) + strings.TrimPrefix(temporary, file)) {
+		temporary += "2"
+	}
+	if info, err := os.Lstat(r.place.Abs(r.first(slot))); err == nil && info.Mode() != 0o644 {
+		return fmt.Sprintf("%s > %s && cat %[2]s > %s && rm %[2]s", template, temporary, file)
+	}
+	return fmt.Sprintf("%s > %s && mv %[2]s %s", template, temporary, file)
+}
+
+func (r *rendering) first(slots ...string) string {
+	for _, slot := range slots {
+		if values := r.values[slot]; len(values) > 0 {
+			return values[0]
+		}
+	}
+	return ""
+}
+
+// render writes a word that holds a slot once for each of the slot's values.
+func (r *rendering) render(template string) (string, error) {
+	words, err := splitTemplate(template)
+	if err != nil {
+		return "", err
+	}
+	var written []string
+	for _, word := range words {
+		for index, count := 0, 1; index < count; index++ {
+			var text strings.Builder
+			for _, piece := range word {
+				filled, n, err := r.fill(piece, index)
+				if err != nil {
+					return "", err
+				}
+				text.WriteString(filled)
+				count = max(count, n)
+			}
+			if text.Len() > 0 {
+				written = append(written, text.String())
+			}
+		}
+	}
+	return strings.Join(written, " "), nil
+}
+
+// fill writes one piece of a word with the index-th value of its slots, and returns how many values they have.
+func (r *rendering) fill(p piece, index int) (text string, count int, err error) {
+	text = templatePatterns().slot.ReplaceAllStringFunc(p.text, func(source string) string {
+		m := templatePatterns().slot.FindStringSubmatch(source)
+		texts, code, failure := r.resolve(m[1], m[2], m[3])
+		if err = errors.Join(err, failure); len(texts) == 0 {
+			return ""
+		}
+		count = max(count, len(texts))
+		value := texts[min(index, len(texts)-1)]
+		if code || p.quoted {
+			return value
+		}
+		if rest, inHome := strings.CutPrefix(value+"/", "~/"); inHome && isPath(m[1]) {
+			return strings.TrimSuffix("~/"+r.quoteUnlessEmpty(strings.TrimSuffix(rest, "/")), "/")
+		}
+		return r.quote(value)
+	})
+	if p.quoted {
+		text = r.quote(text)
+	}
+	return text, count, err
+}
+
+func (r *rendering) quote(word string) string { return check.Quote(r.shell, word) }
+
+func (r *rendering) quoteUnlessEmpty(word string) string {
+	if word == "" {
+		return ""
+	}
+	return r.quote(word)
+}
+
+func isPath(slot string) bool {
+	t, _ := typeOf(slot)
+	return t.path
+}
+
+// resolve gives a slot's values as the command needs them. code says that they are shell code, already quoted.
+func (r *rendering) resolve(slot, modifier, fallback string) (texts []string, code bool, err error) {
+	texts = slices.Clone(r.values[slot])
+	if len(texts) == 0 {
+		if fallback == "" {
+			return nil, false, fmt.Errorf("it needs a value for <%s>", slot)
+		}
+		if texts = strings.Fields(fallback[1:]); len(texts) == 0 || texts[0] == "*" {
+			return texts, false, nil
+		}
+	}
+	t, _ := typeOf(slot)
+	for i, text := range texts {
+		switch {
+		case t.path && (strings.IndexAny(text, "-+") == 0 || strings.Contains(text, "=") && !strings.Contains(text, "/")):
+			texts[i] = "./" + text
+		case !t.path && !t.free && strings.HasPrefix(text, "-"):
+			return nil, false, fmt.Errorf("<%s> cannot start with a dash, as %q does", slot, text)
+		case slices.Contains([]string{"n", "nth", "top", "size", "age"}, baseName(slot)) && !isDigits(text):
+			return nil, false, fmt.Errorf("<%s> is a whole number, and %q is not", slot, text)
+		}
+	}
+	if modifier == "" {
+		return texts, false, nil
+	}
+	m := modifierNamed(modifier)
+	texts, err = m.apply(r, slot, texts)
+	return texts, m.code, err
+}

@@ -1,0 +1,78 @@
+package recipes
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Search ranks the recipes that share words with the request, rare words counting most.
+func (q *Request) Search() []*Recipe {
+	scores := map[*Recipe]float64{}
+	var found []*Recipe
+	for _, recipe := range q.book.Recipes {
+		if scores[recipe] = q.overlap(recipe); scores[recipe] > 0 {
+			found = append(found, recipe)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *Recipe) int { return cmp.Compare(scores[b], scores[a]) })
+	return found
+}
+
+func (q *Request) overlap(recipe *Recipe) float64 {
+	var counted span
+	score := 0.0
+	count := func(words []string, weight float64) {
+		for _, word := range words {
+			if where := q.said(word) &^ q.fillers &^ counted; where != 0 {
+				counted |= where
+				score += weight * math.Log(float64(len(q.book.Recipes))/float64(1+q.book.uses[word]))
+			}
+		}
+	}
+	count(recipe.phraseWords(), 1)
+	count(stems(recipe.Summary+" "+recipe.Name+" "+recipe.Field+" "+strings.ReplaceAll(recipe.Name, "-", " ")), 0.5)
+	if score > 0 && slices.ContainsFunc(recipe.phrases, func(p phrase) bool { return q.saysWords(p) && p[0].slot == "" }) {
+		score *= 1.3
+	}
+	if score > 0 && recipe.Own {
+		score += ownGain
+	}
+	return score
+}
+
+// Nearest fills the first recipes of the search, and any others that are given, and returns them best first.
+func (q *Request) Nearest(others []*Recipe) []Match {
+	const searched = 12
+	found := q.Search()
+	candidates := slices.Concat(others, found[:min(len(found), searched)])
+	matches := q.Matches()
+	for _, recipe := range candidates {
+		if !slices.ContainsFunc(matches, func(m Match) bool { return m.Recipe == recipe }) {
+			if m, filled := q.match(recipe, true); filled {
+				matches = append(matches, m)
+			}
+		}
+	}
+	for i, m := range matches {
+		if rank := slices.Index(others, m.Recipe); rank >= 0 {
+			matches[i].score += missingCost / float64(1+rank)
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.score, a.score) })
+	return matches
+}
+
+// Browse returns every recipe for no words, those of a field for its name, and otherwise the best few.
+func (b *Book) Browse(place *Place, words string, limit int) []*Recipe {
+	inField := slices.DeleteFunc(slices.Clone(b.Recipes), func(r *Recipe) bool { return words != "" && !strings.EqualFold(r.Field, words) })
+	if len(inField) > 0 {
+		return inField
+	}
+	if recipe := b.Named(words); recipe != nil && strings.Contains(words, "-") {
+		return []*Recipe{recipe}
+	}
+	found := b.Read(place, words).Search()
+	return found[:min(len(found), limit)]
+}

@@ -1,0 +1,7 @@
+//go:build full
+
+package recipes
+
+func settings(int) []setting {
+	return []setting{{"bash", ""}, {"bash", awkward}, {"zsh", ""}, {"zsh", awkward}, {"fish", ""}, {"fish", awkward}}
+}

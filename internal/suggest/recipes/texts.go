@@ -1,0 +1,167 @@
+package recipes
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// texts finds quotations, words that are spelled like names, and, weakly, any other word.
+func (q *Request) texts() []value {
+	values := q.each(func(i int, t token) (value, bool) {
+		v := one(at(i), t.text, 1)
+		switch {
+		case t.quoted:
+			v.score = 2
+		case isOdd(t.text) && q.place.Exists(t.text), isDigits(t.text):
+			v.score, v.weak = 0.3, true
+		case isOdd(t.text), i > 0 && isCapitalised(t.text) && !q.fillers.has(i), q.follows(i, "word") && !q.said(glue).has(i):
+		default:
+			v.score, v.weak = 0.2, true
+			return v, !q.said(glue).has(i) && !q.said("not").has(i)
+		}
+		return v, true
+	})
+	for i := 1; i+1 < len(q.tokens); i++ {
+		a, b := q.tokens[i], q.tokens[i+1]
+		if isCapitalised(a.text) && isCapitalised(b.text) && !a.pause && !a.quoted && !b.quoted && !looksLikeFile(b.text) {
+			values = append(values, one(between(i, i+1), a.text+" "+b.text, 1.5))
+		}
+	}
+	return values
+}
+
+// searchTexts are texts to look for. What the named file holds settles their length and their letter case.
+func (q *Request) searchTexts() []value {
+	var content string
+	if files := q.valuesOf("file"); len(files) > 0 {
+		content = q.place.head(files[0].texts[0], maxSample)
+	}
+	var values []value
+	for _, v := range q.valuesOf("new") {
+		i := v.span.first()
+		if v.weak && !isOdd(v.texts[0]) {
+			spelling, found := spellingIn(content, q.tokens[i])
+			if !found && (content != "" || q.firm.has(i) || q.fillers.has(i)) {
+				v.score = -0.5
+				if q.known.has(i) {
+					continue
+				}
+			} else if found {
+				v.texts, v.score = []string{spelling}, 0.6
+			}
+		} else if bare := strings.TrimSuffix(v.texts[0], "s"); !q.tokens[i].quoted && bare == strings.ToUpper(bare) && isOdd(bare) {
+			v.texts = []string{bare} // TODOs, 404s
+		}
+		values = append(values, v)
+	}
+	return append(values, q.runsIn(content)...)
+}
+
+func spellingIn(content string, t token) (string, bool) {
+	for _, spelling := range []string{t.text, t.stem, strings.ToUpper(t.stem), strings.ToUpper(t.stem[:min(1, len(t.stem))]) + t.stem[min(1, len(t.stem)):]} {
+		if content != "" && regexp.MustCompile(`(^|\PL)`+regexp.QuoteMeta(strings.ToValidUTF8(spelling, ""))+`($|\PL)`).MatchString(content) {
+			return spelling, true
+		}
+	}
+	return "", false
+}
+
+// runsIn finds several words in a row that the content also has in a row.
+func (q *Request) runsIn(content string) []value {
+	var values []value
+	for i := range q.tokens {
+		for j := i + 1; j < len(q.tokens) && !q.tokens[j-1].pause; j++ {
+			run := strings.Join(q.words(between(i, j)), " ")
+			if !strings.Contains(content, run) {
+				break
+			}
+			if !q.said(glue).has(i) && !q.said(glue).has(j) {
+				values = append(values, one(between(i, j), run, 1.5))
+			}
+		}
+	}
+	return values
+}
+
+// names are single words: a package, a process, a new branch.
+func (q *Request) names() []value {
+	return slices.DeleteFunc(slices.Clone(q.valuesOf("new")), func(v value) bool {
+		i := v.span.first()
+		prose := v.weak && (q.fillers | q.firm | q.said("file", "folder", "called", "branch", "package", "process")).has(i)
+		introduced := q.follows(i, "called") || q.precedes(i, "folder") && q.follows(i, preposition) && !q.fillers.has(i) && !q.said("new").has(i)
+		return v.span.size() > 1 || v.texts[0][0] == '-' || prose && !introduced
+	})
+}
+
+// messages are quotations or, failing that, all that follows a word such as "saying".
+func (q *Request) messages() []value {
+	values := q.each(func(i int, t token) (value, bool) { return one(at(i), t.text, 2), t.quoted })
+	if values != nil {
+		return values
+	}
+	for i := 1; i < len(q.tokens); i++ {
+		if q.said("message", "called", "to", "as", "run").has(i-1) && !q.said("message", "to", "as", "be").has(i) {
+			rest := between(i, len(q.tokens)-1)
+			if !slices.ContainsFunc(q.tokens[i:len(q.tokens)-1], func(t token) bool { return t.pause }) && rest&^q.fillers != 0 {
+				values = append(values, value{rest, []string{strings.Join(q.words(rest), " ")}, 0.2, true})
+			}
+		}
+	}
+	return values
+}
+
+func (q *Request) separators() []value {
+	values := q.each(func(i int, t token) (value, bool) {
+		return one(at(i), t.text, 1), len(t.text) == 1 && strings.Contains(",;:|/ _", t.text)
+	})
+	for _, named := range [][2]string{{"comma", ","}, {"tab", "\t"}, {"semicolon", ";"}, {"colon", ":"}, {"pipe", "|"}, {"space", " "}} {
+		for _, where := range q.senses[named[0]] {
+			values = append(values, one(where, named[1], 1))
+		}
+	}
+	return values
+}
+
+// spelled finds values that their spelling gives away.
+func (q *Request) spelled(kind string) []value {
+	pattern := regexp.MustCompile(map[string]string{
+		"date":       `^\d{4}-\d\d-\d\d$`,
+		"mode":       `^0?[0-7]{3}$`,
+		"url":        `^(\w+://|git@|localhost:\d|www\.)\S+$`,
+		"host":       `^(\w[\w.-]*@\w[\w.-]*|\w[\w-]*(\.[\w-]+)+|localhost)$`,
+		"remotepath": `^(\w[\w.-]*@)?\w[\w.-]*:([^/\d]|/[^/])\S*$`,
+	}[kind])
+	return q.each(func(i int, t token) (value, bool) {
+		return one(at(i), t.text, 1.6), pattern.MatchString(t.text) && !q.place.Exists(t.text)
+	})
+}
+
+// refs finds git's names of one kind. A rev is any of them, a hash, or a count of commits back.
+func (q *Request) refs(kind string) []value {
+	refs := q.place.refs()
+	values := q.each(func(i int, t token) (value, bool) {
+		found := refs[t.text]
+		v := one(at(i), t.text, 1.6)
+		if v.weak = q.fillers.has(i) || q.firm.has(i); v.weak {
+			v.score = 0.8
+		}
+		switch kind {
+		case "remote":
+			return v, found == kind || t.text == "origin" || t.text == "upstream"
+		case "rev":
+			hash := len(t.text) >= 7 && strings.Trim(t.text, "0123456789abcdef") == ""
+			return v, found != "" && found != "remote" || hash || strings.HasPrefix(t.text, "HEAD")
+		}
+		return v, found == kind
+	})
+	if kind != "rev" {
+		return values
+	}
+	for _, n := range q.valuesOf("n") {
+		if i := n.span.last(); q.precedes(i, "commit") && q.precedes(i+1, "ago") {
+			values = append(values, one(between(i, i+2), "HEAD~"+n.texts[0], 2))
+		}
+	}
+	return values
+}
