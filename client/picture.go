@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/color"
 	_ "image/gif" // This and the next two register their formats.
 	_ "image/jpeg"
 	"image/png"
@@ -91,6 +92,9 @@ func (p picture) String() string {
 // fitted returns the picture upright and no larger than the box, with its aspect kept.
 func (p picture) fitted(box image.Point) image.Image {
 	size, pixels := p.orientation.turn(fit(p.size(), box)), p.pixels
+	if photo, planar := pixels.(*image.YCbCr); planar {
+		pixels = shrinkPhoto(photo, size)
+	}
 	// Halving averages every pixel, so thin lines survive, in a fraction of the time of a wide kernel.
 	for pixels.Bounds().Size() != size {
 		next := image.NewRGBA(image.Rect(0, 0, max(size.X, pixels.Bounds().Dx()/2), max(size.Y, pixels.Bounds().Dy()/2)))
@@ -98,6 +102,29 @@ func (p picture) fitted(box image.Point) image.Image {
 		pixels = next
 	}
 	return p.orientation.upright(pixels)
+}
+
+// shrinkPhoto averages whole blocks of a large photo, which spares converting each of its pixels to RGB.
+func shrinkPhoto(photo *image.YCbCr, size image.Point) image.Image {
+	block := min(photo.Rect.Dx()/size.X, photo.Rect.Dy()/size.Y)
+	if block < 3 {
+		return photo
+	}
+	small := image.NewRGBA(image.Rectangle{Max: photo.Rect.Size().Div(block)})
+	for y := range small.Rect.Dy() {
+		for x := range small.Rect.Dx() {
+			light := 0
+			for row := range block {
+				for _, value := range photo.Y[photo.YOffset(x*block, y*block+row):][:block] {
+					light += int(value)
+				}
+			}
+			middle := photo.COffset(x*block+block/2, y*block+block/2)
+			r, g, b := color.YCbCrToRGB(uint8(light/(block*block)), photo.Cb[middle], photo.Cr[middle])
+			small.SetRGBA(x, y, color.RGBA{r, g, b, 255})
+		}
+	}
+	return small
 }
 
 func fit(size, box image.Point) image.Point {

@@ -33,7 +33,7 @@ func cornered(width, height int) *image.RGBA {
 
 func jpegHeld(how byte) []byte {
 	var plain bytes.Buffer
-	_ = jpeg.Encode(&plain, cornered(64, 32), nil)
+	_ = jpeg.Encode(&plain, cornered(128, 64), nil)
 	exif := "Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00" + string(how) + "\x00\x00"
 	return slices.Concat([]byte{0xff, 0xd8, 0xff, 0xe1, 0, byte(len(exif) + 2)}, []byte(exif), plain.Bytes()[2:])
 }

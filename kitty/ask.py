@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from kittens.tui.handler import result_handler
-
 from kitty.tabs import SpecialWindow
 
 AHEM = "ahem"
@@ -28,7 +26,6 @@ def subject(window: Any) -> tuple[str, str]:
     return window.as_text(), "the screen"
 
 
-@result_handler(no_ui=True)  # type: ignore[untyped-decorator]
 def handle_result(_args: list[str], _answer: None, window_id: int, boss: Any) -> None:
     window = boss.window_id_map.get(window_id)
     if window is None:
@@ -48,3 +45,6 @@ def handle_result(_args: list[str], _answer: None, window_id: int, boss: Any) ->
             window.paste_text(command)
 
     window.tabref().new_special_window(program, copy_colors_from=window).actions_on_close.append(type_command)
+
+
+handle_result.no_ui = True  # type: ignore[attr-defined]

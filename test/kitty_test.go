@@ -132,6 +132,26 @@ func TestKittyKeyAsksAboutAnotherHost(t *testing.T) {
 	w.awaitColour("#c8b400", false)
 	w.run(" now")
 	wantEqual(t, h.read("typed"), "far-away start   web now\n")
+
+	// ask presses the key, and returns what the model was sent.
+	ask := func() string {
+		w.xdotool("key", "ctrl+shift+i")
+		w.awaitColour("#c8b400", true)
+		w.xdotool("key", "Escape")
+		w.awaitColour("#c8b400", false)
+		return model.asked()[len(model.asked())-1]
+	}
+	w.run("clear; echo alpha beta")
+	h.program("green", `printf '\033[48;2;0;200;0m42\033[m\n'`)
+	w.run("green")
+	w.awaitColour("#00c800", true)
+	sent := ask()
+	wantContains(t, sent, `$ green\n42`)
+	wantLacks(t, sent, "alpha")
+	w.xdotool("mousemove", "12", "6", "click", "--repeat", "2", "--delay", "10", "1")
+	sent = ask()
+	wantContains(t, sent, "alpha")
+	wantLacks(t, sent, "beta")
 }
 
 func TestTmuxKeyAsksAboutTheScreen(t *testing.T) {

@@ -36,7 +36,7 @@ func kittyHome(t *testing.T, s shell, conf ...string) *home {
 	h.write(s.rcFile(), s.plainRC()+"\n"+s.countPrompts()+"\n")
 	h.write(".config/kitty/kitty.conf", strings.Join(append([]string{
 		"font_size 9", "remember_window_size no", "initial_window_width 800", "initial_window_height 480",
-		"cursor_blink_interval 0", "update_check_interval 0", "repaint_delay 100",
+		"cursor_blink_interval 0", "update_check_interval 0", "repaint_delay 100", "click_interval 5",
 	}, conf...), "\n")+"\n")
 	h.ok("setup", "--yes", "--shell", string(s))
 	return h
