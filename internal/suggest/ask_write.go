@@ -20,9 +20,9 @@ const untestedNote = "untested, written by the model"
 func (a *asking) write(ctx context.Context, nearest []recipes.Match) error {
 	const examples, longestExample = 2, 120
 	shown := slices.DeleteFunc(slices.Clone(nearest), func(m recipes.Match) bool { return len(m.Shown()) > longestExample })
-	messages := prompt.Ask("write", a.question(shown[:min(len(shown), examples)]...))
+	request := model.Request{Messages: prompt.Ask("write", a.question(shown[:min(len(shown), examples)]...)), MaxTokens: 120}
 	for range 2 {
-		reply, err := a.Model.Chat(ctx, model.Request{Messages: messages, MaxTokens: 120}, nil)
+		reply, err := a.Model.Chat(ctx, request, nil)
 		if err != nil {
 			return err
 		}
@@ -36,8 +36,7 @@ func (a *asking) write(ctx context.Context, nearest []recipes.Match) error {
 			a.offer(candidate, sentence, untestedConfidence)
 			return nil
 		}
-		messages = append(messages, model.Message{Role: model.Assistant, Content: reply.Text},
-			model.Message{Role: model.User, Content: redact.String("That fails: " + problems[0] + ". Try again.")})
+		request = prompt.Retry(request, reply.Text, []string{redact.String(problems[0])})
 	}
 	return nil
 }

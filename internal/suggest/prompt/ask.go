@@ -1,18 +1,17 @@
 package prompt
 
 import (
-	"embed"
+	"slices"
 	"strings"
-	"text/template"
 
 	"ahem/internal/model"
 )
 
-//go:embed ask_*.tmpl
-var askFiles embed.FS
-
 // Example is a command, and what it does.
-type Example struct{ Task, Command string }
+type Example struct {
+	Number        int
+	Task, Command string
+}
 
 // Question is what the prompts for a question are filled with. All of its text is already masked.
 type Question struct {
@@ -26,15 +25,16 @@ type Question struct {
 	Avoid []string
 }
 
-// Ask renders ask_NAME.tmpl: pick, fill, write, words, restate or translate.
+// Ask renders ask-NAME.tmpl: pick, fill, write, words, restate or translate.
 func Ask(name string, question Question) []model.Message {
-	functions := template.FuncMap{"next": func(i int) int { return i + 1 }}
-	parsed := template.Must(template.New(name).Funcs(functions).ParseFS(askFiles, "ask_"+name+".tmpl"))
-	var messages []model.Message
-	for _, role := range []string{model.System, model.User} {
-		var text strings.Builder
-		_ = parsed.ExecuteTemplate(&text, role, question) // The tests render each template.
-		messages = append(messages, model.Message{Role: role, Content: strings.TrimSpace(text.String())})
+	unmark := func(text string) string { return strings.ReplaceAll(text, turnMark, "") }
+	question.Text, question.Context = unmark(question.Text), unmark(question.Context)
+	question.Examples, question.Avoid = slices.Clone(question.Examples), slices.Clone(question.Avoid)
+	for i, example := range question.Examples {
+		question.Examples[i] = Example{i + 1, unmark(example.Task), unmark(example.Command)}
 	}
-	return messages
+	for i, command := range question.Avoid {
+		question.Avoid[i] = unmark(command)
+	}
+	return render("ask-"+name+".tmpl", question)
 }

@@ -217,7 +217,7 @@ func (r *rendering) shellGlobs(_ string, texts []string) (string, error) {
 		if len(matches) == 0 {
 			return "", fmt.Errorf("nothing here matches %s", pattern)
 		}
-		if strings.HasPrefix(pattern, "-") || folder == "" && slices.ContainsFunc(matches, func(m string) bool { return filepath.Base(m)[0] == '-' }) {
+		if strings.HasPrefix(pattern, "-") || !strings.Contains(pattern, "/") && slices.ContainsFunc(matches, func(m string) bool { return filepath.Base(m)[0] == '-' }) {
 			pattern = "./" + pattern
 		}
 		runs := strings.Split(pattern, "*")
