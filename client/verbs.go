@@ -24,6 +24,7 @@ func (a *app) verbs() []*cobra.Command {
 		a.tapVerb(),
 		a.kittyTapVerb(),
 		a.screenVerb(),
+		a.manVerb(),
 		settingsTopic(),
 	}
 }

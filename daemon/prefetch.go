@@ -60,6 +60,8 @@ func (d *daemon) startJob(s *shell, work func(context.Context)) {
 				d.replies.cancel()
 			}
 		})
+		// A fault in answering is for the client to show. It must not end the recording.
+		defer func() { _ = recover() }()
 		work(ctx)
 	})
 }

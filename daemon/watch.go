@@ -63,7 +63,11 @@ func (d *daemon) tend() bool {
 	for d.prune() && d.life.Err() == nil {
 		d.unlocked(func() { time.Sleep(time.Millisecond) })
 	}
-	return listening && !slices.ContainsFunc(d.allShells(), func(s *shell) bool { return s.behind })
+	settled := listening
+	for _, s := range d.shells {
+		settled = s.reader.MakeRoom() && !s.behind && settled
+	}
+	return settled
 }
 
 func (d *daemon) watchFolders(dirs ...string) {

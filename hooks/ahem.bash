@@ -185,7 +185,7 @@ __ahem_place() {
     fi
     if [[ ! ${__ahem_ready+set} ]]; then
         __ahem_ready='' PS0=${PS0//"$__ahem_alarm"/}
-        [[ $__ahem_trapped ]] && builtin trap - URG
+        __ahem_guarded __ahem_capture builtin trap -p URG && [[ ${__ahem_parts[*]} == *__ahem_rescue* ]] && builtin trap - URG
     fi
     # bash-preexec's installer looks for itself in the first string, so that stays until it has run.
     if ((!__ahem_arrays)) || [[ $PROMPT_COMMAND == *__bp_install* ]]; then
@@ -243,11 +243,11 @@ __ahem_load() {
     builtin export AHEM_SESSION=$__ahem_spool AHEM_SOURCE=$__ahem_source
     [[ $__ahem_bound ]] || builtin unset AHEM_KEYS_TAKEN
     if [[ $__ahem_moved && ${PROMPT_COMMAND[1]} == "$__ahem_moved" ]]; then PROMPT_COMMAND=("${PROMPT_COMMAND[@]:1}"); fi
-    __ahem_moved='' __ahem_trapped=''
+    __ahem_moved=''
     builtin unset __ahem_ready
     __ahem_join
     if builtin trap -p URG >&-; then
-        __ahem_trapped=1 PS0=${PS0//"$__ahem_alarm"/}$__ahem_alarm
+        PS0=${PS0//"$__ahem_alarm"/}$__ahem_alarm
         builtin trap '{ __ahem_rescue "$_" && :; } 2>/dev/null' URG
     fi
 } 2>/dev/null

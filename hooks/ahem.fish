@@ -1,9 +1,10 @@
 # ahem's hooks for fish 3.6 and later. They start no process. `ahem init` sets __ahem_bin, __ahem_spool, __ahem_nonce,
-# __ahem_source, __ahem_marks, __ahem_ask_key and __ahem_line_key.
+# __ahem_source, __ahem_marks, __ahem_full, __ahem_ask_key and __ahem_line_key.
 
 set -g __ahem_n 1
 set -g __ahem_paused (path dirname $__ahem_spool)/paused
 set -g __ahem_typed
+test -n "$__ahem_full"; and set -g __ahem_stuck (path mtime $__ahem_spool)
 
 function __ahem_preexec --on-event fish_preexec
     set -l fish_trace
@@ -53,7 +54,8 @@ function __ahem_can_write
         test "$__ahem_stuck" = (path mtime $__ahem_spool); and return 1
         set -e __ahem_stuck
     end
-    test (ulimit -f) = unlimited
+    # A write past the limit would kill the shell, and no spool comes near 100 MB.
+    ulimit -f | string match -qr '^(unlimited|\d{6,})$'
 end
 
 # Runs at each `ahem init`, with the spool that it made. Set-up ends at the first prompt, when fish and the user have
@@ -80,7 +82,7 @@ function __ahem_bind
     set -g __ahem_bound
     set -e AHEM_KEYS_TAKEN
     set -l mode default
-    contains insert (bind --list-modes); and set mode insert
+    bind --preset -M insert '' &>/dev/null; and set mode insert
     __ahem_bind_key $mode ask $__ahem_ask_key
     if test $mode = default; or not string match -q -- \e'*' $__ahem_line_key
         __ahem_bind_key $mode line $__ahem_line_key

@@ -72,7 +72,7 @@ __ahem_precmd() {
     fi 2>/dev/null
     __ahem_text= __ahem_began=
     [[ $precmd_functions[1] == __ahem_precmd ]] && __ahem_place || __ahem_join
-    [[ -n $__ahem_bound || ! -o zle ]] || __ahem_bind 2>/dev/null
+    [[ -n $__ahem_bound || ! -o zle ]] || __ahem_bind 2>/dev/null || :
     return 0
 }
 

@@ -38,7 +38,7 @@ func (s Shell) Init(settings config.Config, binary string, pastStarting bool) st
 		source = config.CaptureOff
 	}
 	spool, nonce := record.NewSpool(settings.Paths.Runtime(), s.Name)
-	_ = spool.Create()
+	full := spool.Create() != nil
 	wire.NewClient(settings.Paths).Launch()
 	if pane, _ := hooks.ThisPane(); source == config.CaptureTmux && pane.Attach(spool) != nil {
 		source = config.CaptureOff
@@ -46,13 +46,10 @@ func (s Shell) Init(settings config.Config, binary string, pastStarting bool) st
 	if source == config.CaptureKitty && hooks.AttachKitty(s.Name) != nil {
 		source = config.CaptureOff
 	}
-	marks := "1"
-	if source == config.CaptureOff {
-		marks = ""
-	}
+	flag := map[bool]string{true: "1"}
 	var script strings.Builder
 	for _, variable := range [][2]string{
-		{"bin", binary}, {"spool", string(spool)}, {"nonce", nonce}, {"source", string(source)}, {"marks", marks},
+		{"bin", binary}, {"spool", string(spool)}, {"nonce", nonce}, {"source", string(source)}, {"marks", flag[source != config.CaptureOff]}, {"full", flag[full]},
 		{"ask_key", s.key(settings.Keys.Ask.Sequence())}, {"line_key", s.key(settings.Keys.Line.Sequence())},
 	} {
 		fmt.Fprintf(&script, s.set, "__ahem_"+variable[0], s.quote(variable[1]))

@@ -147,3 +147,15 @@ func wantEqual[T comparable](t *testing.T, got, want T) {
 		t.Fatalf("got  %#v\nwant %#v", got, want)
 	}
 }
+
+// toolDir is where .ci/install has put a program that Debian lacks.
+func toolDir(t *testing.T, name string) string {
+	t.Helper()
+	cache, err := os.UserCacheDir()
+	must(t, err)
+	dir := filepath.Join(cache, "ahem-tools", name, "bin")
+	if _, err := os.Stat(dir); err != nil {
+		t.Fatalf("%s is missing; run .ci/install", name)
+	}
+	return dir
+}

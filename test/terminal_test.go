@@ -72,6 +72,18 @@ func (h *home) start(s shell, from source, argv ...string) *terminal {
 	return term
 }
 
+// startReporting is start for a program whose exit status is wanted, which tmux 3.3 sometimes misses.
+func (h *home) startReporting(s shell, from source, argv ...string) *terminal {
+	h.t.Helper()
+	return h.start(s, from, append([]string{"sh", "-c", `"$@"; echo $? >~/status`, "sh"}, argv...)...)
+}
+
+func (term *terminal) exitStatus() string {
+	term.t.Helper()
+	eventually(term.t, patience, func() string { return unless(term.read("status") != "", "still running:\n%s", term.screen()) })
+	return strings.TrimSpace(term.read("status"))
+}
+
 func (term *terminal) close() { _, _ = term.server.Run(context.Background(), []string{"kill-server"}) }
 
 func (term *terminal) tmux(args ...string) string {
@@ -123,6 +135,16 @@ func (term *terminal) awaitLine(text string) {
 	})
 }
 
+// endsAtPrompt allows for prompts that give root another sign.
+func endsAtPrompt(screen string) bool {
+	return strings.HasSuffix(screen, "$") || strings.HasSuffix(screen, "#")
+}
+
+func (term *terminal) awaitPrompt() {
+	term.t.Helper()
+	eventually(term.t, patience, func() string { return unless(endsAtPrompt(term.screen()), "no prompt:\n%s", term.screen()) })
+}
+
 // enter presses Enter and waits for a new prompt.
 func (term *terminal) enter() { term.t.Helper(); term.run("") }
 
@@ -135,7 +157,7 @@ func (term *terminal) run(command string) string {
 	eventually(term.t, patience, func() string {
 		screen := term.screen()
 		lines = strings.Split(screen, "\n")
-		return unless(len(lines) > before+1 && strings.HasSuffix(screen, "$"), "no prompt after %q:\n%s", command, screen)
+		return unless(len(lines) > before+1 && endsAtPrompt(screen), "no prompt after %q:\n%s", command, screen)
 	})
 	return strings.Join(lines[before+1:len(lines)-1], "\n")
 }

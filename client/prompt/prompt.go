@@ -179,7 +179,7 @@ func (s *session) look() {
 		seen = append(seen, candidate.Command)
 	}
 	go func() {
-		answer, err := s.Answer(ctx, question, seen, func(text string) {
+		answer, err := s.answerSafely(ctx, question, seen, func(text string) {
 			current.mutex.Lock()
 			defer current.mutex.Unlock()
 			current.text = text
@@ -189,6 +189,16 @@ func (s *session) look() {
 		current.mutex.Unlock()
 		s.keyboard.wake()
 	}()
+}
+
+// answerSafely turns a panic into a message, since a crash would leave the terminal raw.
+func (s *session) answerSafely(ctx context.Context, question string, seen []string, onText func(string)) (answer suggest.Answer, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("ahem has a bug: %v", fault)
+		}
+	}()
+	return s.Answer(ctx, question, seen, onText)
 }
 
 // collect takes in the result of a search that has ended.

@@ -28,6 +28,7 @@ type Reader struct {
 	zeroed int64
 	read   int64
 	more   bool
+	roomy  bool
 }
 
 // Open starts reading a spool.
@@ -76,9 +77,20 @@ func (r *Reader) Zero() error {
 	if _, err := r.file.WriteAt(make([]byte, r.read-r.zeroed), r.zeroed); err != nil {
 		return err
 	}
-	r.zeroed = r.read
-	_ = r.Spool.reserve(r.file)
+	r.zeroed, r.roomy = r.read, r.roomy && r.Spool.reserve(r.file) == nil
 	return nil
+}
+
+// MakeRoom reports whether fish has room to write. When room is found, the spool's time moves on, which tells a fish
+// that has gone quiet to write again.
+func (r *Reader) MakeRoom() bool {
+	if !r.roomy && r.Spool.reserve(r.file) == nil {
+		if info, err := r.file.Stat(); err == nil && r.Spool.Shell() == "fish" {
+			_ = os.Chtimes(string(r.Spool), time.Time{}, info.ModTime().Add(2*time.Second))
+		}
+		r.roomy = true
+	}
+	return r.roomy
 }
 
 // Rewind makes the entries that were not zeroed come again.

@@ -1,0 +1,73 @@
+package test
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+// Tests whose names begin with TestReal need the Ollama that .ci/ollama starts. They never run in parallel.
+
+// modelPatience allows for a cold model on a busy CPU.
+const modelPatience = 5 * time.Minute
+
+func (h *home) realModel() {
+	h.t.Helper()
+	if os.Getenv("AHEM_TEST_OLLAMA") == "" {
+		h.t.Fatal("this test needs a real Ollama; run it through .ci/ollama")
+	}
+	h.env["OLLAMA_HOST"], h.env["AHEM_MODEL"] = os.Getenv("AHEM_TEST_OLLAMA"), os.Getenv("AHEM_TEST_MODEL")
+}
+
+// awaitSuggestion waits for the question prompt to close with a command on the line, and returns that command.
+func (term *terminal) awaitSuggestion(limit time.Duration) (command string) {
+	term.t.Helper()
+	eventually(term.t, limit, func() string {
+		screen := term.screen()
+		line, atPrompt := strings.CutPrefix(screen[strings.LastIndexByte(screen, '\n')+1:], "$ ")
+		command = line
+		return unless(atPrompt && !strings.HasPrefix(line, "?"), "nothing on the line:\n%s", screen)
+	})
+	return command
+}
+
+func TestRealModelFromFailureToLine(t *testing.T) {
+	for i, s := range shells() {
+		t.Run(s.name(), func(t *testing.T) {
+			h := newHome(t)
+			h.realModel()
+			h.write("work/mean.py", "def mean(values):\n    return sum(values) / len(values)\n\nprint(mean([]))\n")
+			must(t, h.command("sh", "-c", "tar -cJf code.tar.gz mean.py && truncate -s 150M big.bin").Run())
+			term := h.open(s, []source{tap, relay}[i%2])
+
+			term.run("python3 mean.py")
+			wantContains(t, h.failure().Output, "ZeroDivisionError")
+			term.typeText("?\r")
+			wantContains(t, term.awaitSuggestion(modelPatience), "mean.py")
+			term.press("C-u")
+
+			term.run("tar -xzf code.tar.gz")
+			wantContains(t, h.failure().Output, "not in gzip format")
+			term.typeText("?\r")
+			wantContains(t, term.awaitSuggestion(modelPatience), "tar -x")
+			term.enter()
+			wantEqual(t, h.log("-n", "1")[0].Exit, 0)
+
+			term.typeText("? find files over 100 MB here\r")
+			term.awaitSuggestion(modelPatience)
+			wantEqual(t, h.log("-n", "1")[0].Question, true)
+			found := term.run("")
+			wantContains(t, found, "big.bin")
+			wantLacks(t, found, "mean.py")
+
+			term.typeText("? in one sentence, why do programs have exit codes?\r")
+			term.awaitWithin(modelPatience, "exit codes?\n  ")
+			eventually(t, modelPatience, func() string {
+				last := h.log("-n", "1")[0]
+				return unless(last.Question && len(strings.Fields(last.Output)) > 3, "no answer:\n%s", term.screen())
+			})
+			t.Log(term.screen())
+		})
+	}
+}

@@ -1,0 +1,261 @@
+package test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/creack/pty"
+)
+
+// rawTerminal is a bare pty, for what tmux would hide: exact bytes, pixel sizes and argv[0].
+type rawTerminal struct {
+	*home
+	pty     *os.File
+	process *exec.Cmd
+	mutex   sync.Mutex
+	seen    []byte
+}
+
+// startRaw types the typeahead before the shell starts.
+func (h *home) startRaw(s shell, argv0, typeahead string) *rawTerminal {
+	master, slave, err := pty.Open()
+	must(h.t, err)
+	defer slave.Close()
+	must(h.t, pty.Setsize(master, &pty.Winsize{Rows: 40, Cols: 100, X: 1000, Y: 800}))
+	_, err = master.WriteString(typeahead)
+	must(h.t, err)
+	program, err := exec.LookPath(string(s))
+	must(h.t, err)
+	r := &rawTerminal{home: h, pty: master, process: h.command(program)}
+	r.process.Args[0], r.process.SysProcAttr = argv0, &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	r.process.Stdin, r.process.Stdout, r.process.Stderr = slave, slave, slave
+	must(h.t, r.process.Start())
+	h.t.Cleanup(func() {
+		_ = r.process.Process.Signal(syscall.SIGHUP)
+		_ = r.process.Wait()
+		_ = master.Close()
+	})
+	go r.listen()
+	return r
+}
+
+func (r *rawTerminal) listen() {
+	buffer := make([]byte, 64<<10)
+	for {
+		count, err := r.pty.Read(buffer)
+		if err != nil {
+			return
+		}
+		// fish 4 waits for the terminal to say what it is.
+		if strings.Contains(string(buffer[:count]), "\x1b[0c") {
+			_, _ = r.pty.WriteString("\x1b[?62c")
+		}
+		r.mutex.Lock()
+		r.seen = append(r.seen[max(0, len(r.seen)-1<<20):], buffer[:count]...)
+		r.mutex.Unlock()
+	}
+}
+
+func (r *rawTerminal) send(text string) {
+	_, err := r.pty.WriteString(text)
+	must(r.t, err)
+}
+
+func (r *rawTerminal) output() string {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return string(r.seen)
+}
+
+func (h *home) awaitFile(path, want string) {
+	h.t.Helper()
+	eventually(h.t, patience, func() string {
+		return unless(h.read(path) == want, "%s holds %.300q, want %.300q", path, h.read(path), want)
+	})
+}
+
+func TestRelayStartsTheSameShell(t *testing.T) {
+	inShells(t, func(t *testing.T, s shell) {
+		var reports [2]string
+		for i, line := range []string{"", s.initLine()} {
+			h := newHome(t)
+			h.env["SHELL"], h.env["ODD"] = "/bin/other", "a\nb\xff"
+			h.write(".bash_profile", ". ~/.bashrc\n")
+			h.write(s.rcFile(), "umask 002\n"+line+"\n"+s.plainRC()+"\necho once >>~/count\n")
+			h.write("report", s.pick(`echo "$0 $SHLVL"`, "status is-login; echo $status $SHLVL")+
+				"\numask; env | grep -av '^AHEM_' | sort; readlink /proc/"+s.pick("$$", "$fish_pid")+"/exe; test $(tty) = $(readlink /proc/self/fd/2) && echo same\n")
+			raw := h.startRaw(s, "-"+s.name(), "source ~/report >~/reported; echo $AHEM_SOURCE >~/source; exit 7\n")
+			_ = raw.process.Wait()
+			wantEqual(t, raw.process.ProcessState.ExitCode(), 7)
+			wantEqual(t, h.read("count")+h.read("source"), "once\n"+[]string{"", "relay"}[i]+"\n")
+			reports[i] = strings.ReplaceAll(h.read("reported"), h.root, "ROOT")
+		}
+		wantEqual(t, reports[1], reports[0])
+	})
+}
+
+func TestRelayKeepsTypeahead(t *testing.T) {
+	inShells(t, func(t *testing.T, s shell) {
+		h := newHome(t)
+		h.write(s.rcFile(), s.initLine()+"\n"+s.plainRC()+"\n")
+		for run := range 10 {
+			file := fmt.Sprint("typed", run)
+			raw := h.startRaw(s, s.name(), "echo one >>~/"+file+"\necho two >>~/"+file+"; sleep 0.1\n")
+			raw.send("echo three >>~/" + file + "\n")
+			h.awaitFile(file, "one\ntwo\nthree\n")
+		}
+	})
+}
+
+func TestRelayPassesSizesPastesAndReplies(t *testing.T) {
+	inShells(t, func(t *testing.T, s shell) {
+		h := newHome(t)
+		h.write(s.rcFile(), s.initLine()+"\n"+s.plainRC()+"\n")
+		h.program("size", `python3 -c 'import fcntl,struct,termios; print(*struct.unpack("4H", fcntl.ioctl(0, termios.TIOCGWINSZ, bytes(8))))' >~/size`)
+		h.program("take", `stty raw -echo; echo ready >~/ready; head -c $1 | tee ~/taken; stty sane`)
+		raw := h.startRaw(s, s.name(), "size\n")
+		h.awaitFile("size", "40 100 1000 800\n")
+		must(t, pty.Setsize(raw.pty, &pty.Winsize{Rows: 40, Cols: 100, X: 1200, Y: 900}))
+		eventually(t, patience, func() string {
+			raw.send("size\n")
+			return unless(h.read("size") == "40 100 1200 900\n", "size is %s", h.read("size"))
+		})
+		pasted := "\x1b[200~" + strings.Repeat("0123456789abcde\r", 1<<16) + "\x1b[201~\x1b[12;1R"
+		raw.send(fmt.Sprintln("take", len(pasted)))
+		h.awaitFile("ready", "ready\n")
+		raw.send(pasted[:3])
+		raw.send(pasted[3:])
+		h.awaitFile("taken", pasted)
+	})
+}
+
+func TestRelayShowsNoMarksAndFollowsTheFolder(t *testing.T) {
+	inShells(t, func(t *testing.T, s shell) {
+		h := newHome(t)
+		h.write(s.rcFile(), s.initLine()+"\n"+s.plainRC()+"\n")
+		raw := h.startRaw(s, s.name(), "mkdir 'a b'; cd 'a b'; printf '\\033]633;D;1\\007'; false\n")
+		h.failure()
+		wantContains(t, raw.output(), "\x1b]633;D;1\a")
+		wantLacks(t, raw.output(), "]7777;")
+		folder, err := os.Readlink(fmt.Sprintf("/proc/%d/cwd", raw.process.Process.Pid))
+		must(t, err)
+		wantEqual(t, filepath.Base(folder), "a b")
+	})
+}
+
+func TestRelayAndFullScreenPrograms(t *testing.T) {
+	inShells(t, func(t *testing.T, s shell) {
+		comparison{shell: s, source: relay, prepare: func(h *home) {
+			h.env["LESSHISTFILE"] = "-"
+			h.write("work/text", strings.Repeat("line of text\n", 200)+"the end\n")
+			h.program("nap", "echo napping; exec sleep 600")
+		}, keys: func(term *terminal) {
+			term.typeText("vim -u NONE -n -i NONE note\r")
+			term.await(`"note"`)
+			term.typeText("iwritten in vim\x1b:wq\r")
+			term.awaitLine("")
+			term.typeText("less text\r")
+			term.await("line of text")
+			term.typeText("G")
+			term.await("the end")
+			term.typeText("q")
+			term.awaitLine("")
+			term.typeText("nap\r")
+			term.await("napping")
+			term.press("C-z")
+			term.awaitLine("")
+			term.typeText("fg\r")
+			eventually(t, patience, func() string {
+				return unless(!endsAtPrompt(term.screen()) && !strings.HasSuffix(term.screen(), "fg"), "not resumed")
+			})
+			eventually(t, patience, func() string {
+				return unless(strings.Contains(term.finish(term.command("ps", "-o", "stat=,args=", "-C", "sleep")).stdout, "S+"), "not in the foreground")
+			})
+			term.press("C-c")
+			term.awaitLine("")
+			term.run("cat note")
+		}}.wantSame(t).wantNoFailure()
+	})
+}
+
+// wantNoFailure holds that neither a stop nor an interrupt counts as an error to fix.
+func (h *home) wantNoFailure() {
+	h.t.Helper()
+	for _, command := range h.log("--failed") {
+		wantEqual(h.t, command.Text, "exit 7")
+	}
+}
+
+func TestRelayUnderFloodsTopAndResizing(t *testing.T) {
+	inShells(t, func(t *testing.T, s shell) {
+		term := newHome(t).open(s, relay)
+		term.typeText("yes\r")
+		term.await("y\ny\ny")
+		term.press("C-c")
+		term.awaitLine("")
+		term.typeText("top\r")
+		term.await("load average")
+		term.tmux("resize-window", "-x", "70", "-y", "30")
+		term.typeText("q")
+		term.awaitLine("")
+		term.typeText("stty size\r")
+		term.await("30 70")
+	})
+}
+
+func TestTmuxInsideTheRelayKeepsPanesApart(t *testing.T) {
+	inShells(t, func(t *testing.T, s shell) {
+		h := newHome(t)
+		outer := h.open(s, relay)
+		inner := &terminal{home: h, shell: s, server: outer.server}
+		inner.server.Socket = h.root + "/inner"
+		t.Cleanup(inner.close)
+		outer.typeText(fmt.Sprintf("%s -S %s new %s \\; split-window %[3]s\r", inner.server.Program, inner.server.Socket, s))
+		eventually(t, patience, func() string {
+			return unless(strings.Count(outer.screen(), "$") >= 2 && strings.Contains(outer.screen(), "──"), "%s", outer.screen())
+		})
+		outer.close()
+		for _, pane := range []string{"%0", "%1"} {
+			inner.tmux("select-pane", "-t", pane)
+			inner.awaitLine("")
+			inner.run("mkdir -p 'x y'; cd 'x y'; echo only-$TMUX_PANE; false")
+			wantEqual(t, h.failure().Output, "only-"+pane)
+		}
+		wantEqual(t, inner.format("#{pane_current_path}"), h.work+"/x y")
+		inner.typeText("sleep 600\r")
+		eventually(t, patience, func() string {
+			return unless(inner.format("#{pane_current_command}") == "sleep", "tmux does not see the program")
+		})
+	})
+}
+
+func TestInstantPromptAboveAndBelow(t *testing.T) {
+	inShells(t, func(t *testing.T, s shell) {
+		// As powerlevel10k does, this redirects the standard descriptors until the first prompt.
+		const instant = `exec {i}<&0 {o}>&1 {e}>&2 </dev/null &>~/console
+restore() { exec <&$i >&$o 2>&$e; precmd_functions=(${precmd_functions:#restore}) }; precmd_functions+=(restore)`
+		h := newHome(t)
+		term := h.open(s, relay, instant)
+		wantContains(t, term.run("no-such-program"), "not found")
+		wantContains(t, h.failure().Output, "not found")
+		h.write(s.rcFile(), instant+"\n"+s.initLine()+"\n"+s.plainRC()+"\n")
+		term = h.start(s, relay, string(s))
+		term.awaitLine("")
+		wantContains(t, term.run("ahem doctor"), "move ahem's line to the top")
+		wantEqual(t, h.read("console"), "")
+	}, "zsh")
+}
+
+func TestLateViPlugin(t *testing.T) {
+	inShells(t, func(t *testing.T, s shell) {
+		// As zsh-vi-mode does, this switches and rebinds at the first prompt.
+		term := newHome(t).open(s, tap, `late() { bindkey -v; bindkey -M viins '^A' beginning-of-line }; precmd_functions+=(late)`)
+		term.openPrompt()
+	}, "zsh")
+}
