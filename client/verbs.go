@@ -7,6 +7,8 @@ func (a *app) verbs() []*cobra.Command {
 	return []*cobra.Command{
 		a.fixVerb(),
 		a.askVerb(),
+		a.explainVerb(),
+		a.checkVerb(),
 		a.recipesVerb(),
 		a.logVerb(),
 		a.forgetVerb(),

@@ -115,6 +115,9 @@ func TestTheTableUsesOnlyKnownWords(t *testing.T) {
 	legend, _, _ := strings.Cut(toolsText, "\n[")
 	legend = strings.NewReplacer(",", " ", ";", " ", ":", " ").Replace(legend)
 	for _, name := range tools().Names() {
+		if name == "* keywords" {
+			continue
+		}
 		for _, entry := range Facts(name) {
 			words := []string{entry.Key}
 			conditions, outcome, conditional := strings.Cut(entry.Value, " => ")
@@ -141,10 +144,34 @@ func FuzzCommand(f *testing.F) {
 	machine.Path = ""
 	f.Fuzz(func(t *testing.T, line string) {
 		for _, machine.Shell = range []string{"bash", "zsh", "fish"} {
+			Explain(t.Context(), machine, line)
 			plain := Command(t.Context(), machine, line)
 			if after := Command(t.Context(), machine, "rm x\n"+line); plain.Problems == nil || !after.Risk.Exceeds(Changes) {
 				t.Errorf("%s: %q: %+v, and after rm %+v", machine.Shell, line, plain, after)
 			}
 		}
 	})
+}
+
+func TestExplainTakesALineApartWithTheManual(t *testing.T) {
+	machine := newMachine(t, "bash")
+	machine.Path = machine.Abs("~/bin")
+	write(t, machine.Abs("~/bin/zorp"), "", 0o755)
+	write(t, machine.Abs("~/share/man/man1/zorp.1"), ".SH NAME\nzorp \\- mend things\n.TP\n\\-q\nHurry. Really.\n.TP\n\\-s\nSync.\n", 0o644)
+	var got []string
+	for _, part := range Explain(t.Context(), machine, "A=1 zorp -qs *.txt 2>/dev/null && cd x") {
+		got = append(got, strings.Repeat(" ", part.Depth)+part.Text+": "+part.Meaning)
+	}
+	want := `A=1: set a variable for this command only
+zorp: mend things
+ -q: Hurry
+ -s: Sync
+ *.txt: every path that matches
+ 2>/dev/null: discard the errors
+&&: and, if that worked
+cd: change the working folder
+ x: a folder`
+	if strings.Join(got, "\n") != want {
+		t.Errorf("got\n%s", strings.Join(got, "\n"))
+	}
 }

@@ -36,7 +36,7 @@ type Problem struct {
 
 // inspector follows a line from left to right, since one command can prepare the way for the next.
 type inspector struct {
-	ctx      context.Context //nolint:containedctx // it lives for one call
+	ctx      context.Context
 	machine  Machine
 	problems []Problem
 	// made holds the paths that earlier commands write.

@@ -11,7 +11,7 @@ var pages = map[string]Page{
 
 func TestEachFormatGivesTheSameFacts(t *testing.T) {
 	for format, page := range pages {
-		if option, _ := page.Describe("--quick"); option.Sentence() != "Go fast, very fast" || len(option.Flags) != 2 {
+		if option, _ := Describe(page.Options(), "--quick"); option.Sentence() != "Go fast, very fast" || len(option.Flags) != 2 {
 			t.Errorf("%s: %+v", format, option)
 		}
 		for flag, want := range map[string]bool{"-q": true, "--qui": true, "--no-sync": true, "--slow": false, "-z": false, "-b": format == "mdoc"} {

@@ -138,8 +138,7 @@ func (p Page) Options() []Option {
 }
 
 // Describe finds the entry of a flag.
-func (p Page) Describe(flag string) (Option, bool) {
-	options := p.Options()
+func Describe(options []Option, flag string) (Option, bool) {
 	if i := slices.IndexFunc(options, func(o Option) bool { return slices.Contains(o.Flags, flag) }); i >= 0 {
 		return options[i], true
 	}

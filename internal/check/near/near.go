@@ -50,7 +50,7 @@ func allowance(length int) int {
 	case length <= 7:
 		return 2 * likelySlip
 	}
-	return 2*extraSlip + caseSlip
+	return 2 * extraSlip
 }
 
 // distance is a weighted edit distance with swaps. It gives up once the limit cannot be met.

@@ -63,6 +63,8 @@ func (a *attempt) holds(condition string) bool {
 		return slices.Contains(a.machine.Builtins(), subject)
 	case "library-module":
 		return slices.Contains(a.pythonLibrary(""), subject)
+	case "tracked":
+		return a.isTracked(subject)
 	case "rewritten":
 		return a.wasRewritten()
 	case "on-remote":

@@ -42,13 +42,25 @@ func (s *scene) remove(span shell.Span) edit {
 func (s *scene) within(word shell.Word, old, text string) (edit, bool) {
 	source := s.source(word.Span)
 	if at := indexWord(source, old); at >= 0 && s.quotePath(text) == text && (!strings.HasPrefix(text, "~") || at == 0) {
-		return edit{word.Span, source[:at] + text + source[at+len(old):]}, true
+		return edit{word.Span, replaceWord(source, old, text)}, true
 	}
-	at := indexWord(word.Text, old)
-	if at < 0 || word.Dynamic || word.Glob && old != word.Text {
+	if indexWord(word.Text, old) < 0 || word.Dynamic || word.Glob && old != word.Text {
 		return edit{}, false
 	}
-	return edit{word.Span, s.quotePath(word.Text[:at] + text + word.Text[at+len(old):])}, true
+	return edit{word.Span, s.quotePath(replaceWord(word.Text, old, text))}, true
+}
+
+// replaceWord replaces a name wherever it stands alone. A path is replaced once, as its end may repeat it.
+func replaceWord(whole, old, text string) string {
+	at := indexWord(whole, old)
+	if at < 0 {
+		return whole
+	}
+	rest := whole[at+len(old):]
+	if !strings.HasPrefix(rest, "/") {
+		rest = replaceWord(rest, old, text)
+	}
+	return whole[:at] + text + rest
 }
 
 // everywhere replaces a word, and the same word in the commands that follow.

@@ -53,7 +53,7 @@ func (s *scene) nearestFlag(word shell.Word, name string) []proposal {
 		func() string { return s.pageOf().Text },
 		func() string { return s.helpOf().Text },
 	} {
-		flags := manual.Flags(text())
+		flags := manual.Flags(strings.ReplaceAll(text(), "[no]", ""))
 		if i > 0 && slices.Contains(flags, name) {
 			return nil
 		}
@@ -99,7 +99,7 @@ func closestFlag(typed string, flags []string, complete bool) string {
 
 // scriptFile is the script that the call runs, or "".
 func (s *scene) scriptFile() string {
-	if s.use.Facts.Has("script") && len(s.use.Operands) > 0 && !s.use.Has("-c", "-m", "-e") {
+	if s.use.Facts.Has("script") && len(s.use.Operands) > 0 && !s.use.Has("-c", "-m", "-e") && s.isFile(s.use.Operands[0].Text) {
 		return s.use.Operands[0].Text
 	}
 	if path, found := s.machine.LookPath(s.program()); found && s.readUpTo(path, 2) == "#!" && s.use.Root().Facts == nil {

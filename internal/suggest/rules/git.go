@@ -149,3 +149,10 @@ func (s *scene) mayBeOnRemote(name string) bool {
 	refs := append(s.looseRefs(url, "refs"), strings.Fields(s.read(url+"/packed-refs"))...)
 	return slices.Contains(refs, "refs/heads/"+name) || slices.Contains(refs, "refs/tags/"+name)
 }
+
+// isTracked looks for a path in the index, where each name follows its length.
+func (s *scene) isTracked(file string) bool {
+	own, _ := s.gitFolders()
+	name, err := filepath.Rel(filepath.Dir(own), s.machine.Abs(file))
+	return err == nil && strings.Contains(s.read(own+"/index"), string([]byte{byte(len(name))})+name+"\x00")
+}

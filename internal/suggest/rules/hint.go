@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	hintCues = "run|use|try|did you mean|execute|call|type|to add it|to fix|install it|first"
+	hintCues = "run|use|try|did you mean|execute|call|type|to add it|to fix|install it|first|with:|start by"
 	flagCues = "use |using |pass |add |with |specify |try |set |supply |need|require|without |give "
 	// neverOffered holds what switches off a protection that the user probably wants.
 	neverOffered = "--no-preserve-root|--break-system-packages|--insecure|--no-check-certificate|--allow-unauthenticated|--no-verify|" +
@@ -36,7 +36,7 @@ func ownHint(s *scene) []proposal {
 				commands = append(commands, s.hintedCommand(text, lead)...)
 			}
 		}
-		flags = append(flags, s.hintedFlag(line)...)
+		flags = slices.Concat(flags, s.hintedFlag(line), s.hintedVariable(line))
 	}
 	for _, found := range [][]proposal{commands, flags} {
 		if found = slices.CompactFunc(found, func(a, b proposal) bool { return a.line == b.line }); len(found) == 1 {
@@ -99,18 +99,40 @@ func (s *scene) hintedCommand(text, lead string) []proposal {
 	}
 	hinted := check.Read(check.Unwrap(words))
 	own := hinted.Root().Name == s.use.Root().Name
+	if own && len(words) > 1 && s.use.Facts.Has("commands") && len(hinted.Operands) > 0 && !s.isSubcommand(hinted.Name, hinted.Operands[0].Text) && hinted.Parent == nil {
+		return nil // prose that starts with the tool's name
+	}
 	if !own && !s.machine.Has(words[0].Text) || !own && !check.IsWellKnown(words[0].Text) && !strings.Contains(words[0].Text, "/") {
 		return nil
 	}
 	risk := check.Command(s.ctx, s.machine, text).Risk
-	replaces := own && s.sameAction(hinted) || holdsAny(lead, "instead|did you mean|deprecated|renamed|replaced|no longer") && !holdsAny(lead, "first")
+	replaces := own && s.sameAction(hinted) && !holdsAny(lead, "start by|first") || holdsAny(lead, "instead|did you mean|deprecated|renamed|replaced|no longer") && !holdsAny(lead, "first")
 	switch {
 	case replaces:
 		return propose(s.apply(edit{s.span(), text + s.argumentsAfter(words)}), s.hintNote(), "%s", s.complaint())
-	case risk == check.Destructive || risk == check.ReadOnly || holdsAny(text, "--abort|--global|advice."):
+	case risk == check.Destructive && !isLockRemoval(words) || risk == check.ReadOnly || holdsAny(text, "--abort|--global|advice."):
 		return nil
 	}
 	return propose(s.apply(s.before(text)), s.hintNote(), "%s", s.complaint())
+}
+
+func isLockRemoval(words []shell.Word) bool {
+	last := words[len(words)-1]
+	return words[0].Text == "rm" && len(words) <= 3 && last.Literal() && holdsAny(last.Text+"\n", ".lock\n|.pid\n") && (len(words) == 2 || words[1].Text == "-f")
+}
+
+// hintedVariable follows advice such as "set NAME=1 to continue".
+func (s *scene) hintedVariable(line string) []proposal {
+	if !holdsAny(lowerASCII(line), "set |export |with |use |try ") || holdsAny(line, "BACKTRACE|DEBUG|VERBOSE|TLS|SSL|PATH=|LD_") {
+		return nil
+	}
+	for field := range strings.FieldsSeq(line) {
+		name, text, _ := strings.Cut(strings.Trim(field, "'\"`().,;"), "=")
+		if len(name) > 1 && shell.IsName(name) && name == strings.ToUpper(name) && text != "" && s.quote(text) == text && !strings.Contains(s.line, name+"="+text) && !strings.Contains(field, "..") {
+			return propose(s.apply(insert(s.span().Start, name+"="+text+" ")), s.hintNote(), "%s", s.complaint())
+		}
+	}
+	return nil
 }
 
 func asksForHelp(words []shell.Word) bool {
@@ -146,7 +168,7 @@ func (s *scene) argumentsAfter(hinted []shell.Word) string {
 // hintedFlag follows advice such as "use --force to overwrite", or "--old is now --new".
 func (s *scene) hintedFlag(line string) []proposal {
 	lower := lowerASCII(line)
-	if holdsAny(lower, "usage|for help|more information|for details|to see|for a list|turn this message") || strings.HasPrefix(strings.TrimSpace(line), "-") && strings.HasPrefix(line, " ") {
+	if holdsAny(lower, "usage|for help|more information|for details|to see|for a list|turn this message|<name>") || strings.HasPrefix(strings.TrimSpace(line), "-") && strings.HasPrefix(line, " ") {
 		return nil
 	}
 	var own []shell.Word
@@ -192,7 +214,7 @@ func (s *scene) takesValue(flag, line string) bool {
 
 // flagPlace is where a new flag goes: after the name of a known tool, and at the end for a script or any other.
 func (s *scene) flagPlace(flag string) int {
-	if s.use.Facts == nil || s.use.Facts.Has("dashless") || s.use.Facts.Has("script") && strings.Contains(s.read(s.scriptFile()), flag) {
+	if s.use.Facts == nil || s.use.Facts.Has("dashless") || s.use.Name == "git" || s.use.Facts.Has("script") && strings.Contains(s.read(s.scriptFile()), flag) {
 		return s.span().End
 	}
 	return s.nameEnd()

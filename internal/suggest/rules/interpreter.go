@@ -8,7 +8,7 @@ import (
 
 // interpreterFor returns the installed command that runs a file, from its #! line or else its extension.
 func (s *scene) interpreterFor(path string) string {
-	start := s.readUpTo(path, 256)
+	start := strings.TrimPrefix(s.readUpTo(path, 256), "\ufeff")
 	if start == "" {
 		return ""
 	}
@@ -66,7 +66,7 @@ func wrongInterpreter(s *scene) []proposal {
 		return propose(s.apply(insert(script.Start, runner+" ")), noteByFormat, "%s has no #! line, so %s must be named.", script.Text, runner)
 	case direct && strings.HasPrefix(start, "#!") && s.says("bad interpreter|required file not found|env: |no such file") && (s.exit == 126 || s.exit == 127) && !s.canFollow(firstLine):
 		return propose(s.apply(insert(script.Start, runner+" ")), noteByFormat, "The interpreter in the first line of %s is not there.", script.Text)
-	case !direct && family(runner) != family(s.use.Name) && (!shellScript || s.isOtherShell(runner)):
+	case !direct && family(runner) != family(s.use.Name) && s.says(lowerASCII(filepath.Base(script.Text))) && (!shellScript || s.isOtherShell(runner)):
 		return propose(s.apply(edit{s.words[0].Span, runner}), noteByFormat, "%s is written for %s, not %s.", script.Text, runner, s.use.Name)
 	}
 	return nil

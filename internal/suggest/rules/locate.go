@@ -21,6 +21,7 @@ func (s *scene) locate(path string, fits func(string) bool) []string {
 	}
 	searches := []func() []string{
 		func() []string { return s.respell(path, false) },
+		func() []string { return withoutPastedMarks(path) },
 		func() []string {
 			return []string{clean, strings.TrimPrefix(clean, "~/"), strings.TrimPrefix(clean, "../")}
 		},
@@ -38,8 +39,8 @@ func (s *scene) locate(path string, fits func(string) bool) []string {
 			})
 		},
 	}
-	if s.isDestructive() {
-		searches = searches[:1]
+	if s.isDestructive() && s.use.Parent == nil {
+		searches = searches[:2]
 	}
 	for _, search := range searches {
 		if found := filter(search(), func(p string) bool { return s.machine.Exists(p) && fits(p) && !s.isArgument(p) }); len(found) > 0 {
@@ -47,6 +48,16 @@ func (s *scene) locate(path string, fits func(string) bool) []string {
 		}
 	}
 	return nil
+}
+
+// withoutPastedMarks undoes what comes with a path that was copied: punctuation, a line number, another machine's home.
+func withoutPastedMarks(path string) []string {
+	before, _, _ := strings.Cut(path, ":")
+	paths := []string{strings.TrimRight(before, ",.;)")}
+	if parts := strings.SplitN(path, "/", 4); len(parts) == 4 && parts[0] == "" && (parts[1] == "Users" || parts[1] == "home") {
+		paths = append(paths, "~/"+parts[3])
+	}
+	return paths
 }
 
 func (s *scene) isArgument(path string) bool {
@@ -106,6 +117,7 @@ func nearNames(typed string, names []string, loosely bool) []string {
 			return strings.HasPrefix(name, typed+".") && !holdsAny(name[len(typed):], ".example|.sample|.pub|.lock")
 		},
 		func(st, ex, _ string) bool { return st == stem && sameKind(ex, extension) },
+		func(st, ex, _ string) bool { return ex == extension && stem != "" && sameKind(stem, st) },
 		func(st, ex, _ string) bool {
 			return ex == extension && len(stem) >= 3 && (strings.HasPrefix(st, stem) || indexWord(st, stem) >= 0 || strings.HasSuffix(st, "_"+stem))
 		},
@@ -131,7 +143,7 @@ func splitExtension(name string) (stem, extension string) {
 	return strings.TrimSuffix(name, extension), extension
 }
 
-// sameKind reports whether two extensions name files that the same tool would take.
+// sameKind reports whether two extensions, or two names, are those of files that the same tool would take.
 func sameKind(a, b string) bool {
 	return a == "" || slices.ContainsFunc(knowledge().Section("*extensions").All("alike"), func(group string) bool {
 		return slices.Contains(strings.Fields(group), a) && slices.Contains(strings.Fields(group), b)

@@ -15,7 +15,7 @@ const (
 		"could not find|cannot access|unable to access|cannot stat|does not exist|doesn't exist|did not match any|file not found|enoent|" +
 		"nosuchfile|filenotfound|cannot read|can't read|couldn't read|failed to open|directory nonexistent|directory not found|" +
 		"non-existent directory|no matches|not in the working tree|failed to create|could not create|name not matched|not importable|" +
-		"is not in goroot|is not in std|no such directory|not a file"
+		"is not in goroot|is not in std|unable to load|could not load|cannot load|no input file|no such directory|not a file"
 	writeComplaints = "creat|writ|output|target|mkdir|destination|saving|move"
 )
 
@@ -41,7 +41,10 @@ func missingPath(s *scene) []proposal {
 				return found
 			}
 		}
-		if isOutput || !isInput && (s.says(writeComplaints+`|"w"|'w'`) || s.followsOutputFlag(word)) {
+		if found := s.makeInput(path); found != nil && !isOutput {
+			return found
+		}
+		if isOutput || !isInput && (s.says(writeComplaints+`|"w"|'w'|database`) || s.followsOutputFlag(word)) {
 			if found := s.makeRoom(word, path); found != nil {
 				return found
 			}
@@ -64,7 +67,8 @@ func pathIn(word shell.Word) string {
 		path = after
 	}
 	path = strings.TrimPrefix(strings.TrimPrefix(path, "@"), "file://")
-	if word.Dynamic || strings.HasPrefix(path, "-") || strings.ContainsAny(path, ":\n") || check.IsMask(path) {
+	before, after, _ := strings.Cut(path, ":")
+	if word.Dynamic || strings.HasPrefix(path, "-") || strings.Contains(before, "\n") || strings.Trim(after, "0123456789:") != "" || check.IsMask(path) {
 		return ""
 	}
 	return path
@@ -186,4 +190,11 @@ func (s *scene) makeRoom(word shell.Word, path string) []proposal {
 		return propose(s.everywhere(word, folder, found[0]), noteNearest, "There is no folder %s, but there is %s.", folder, found[0])
 	}
 	return propose(s.apply(s.before("mkdir -p "+s.quotePath(folder))), "a missing step", "The folder %s does not exist yet.", folder)
+}
+
+// makeInput follows the rules for a missing input that some earlier step would have made.
+func (s *scene) makeInput(path string) []proposal {
+	clean := filepath.Clean(path)
+	top, _, _ := strings.Cut(clean, "/")
+	return s.follow(knowledge()["*missing"], bindings{"path": {text: clean}, "top": {text: top}})
 }

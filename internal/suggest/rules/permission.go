@@ -36,6 +36,9 @@ func permission(s *scene) []proposal {
 // refusedPaths lists the arguments that the error names, then the other files that it names.
 func (s *scene) refusedPaths() []string {
 	var paths []string
+	for _, bound := range s.errors("cannot remove {path}: Permission denied") {
+		paths = append(paths, bound["path"].text)
+	}
 	for _, word := range wordsAndTargets(s.call) {
 		if path := pathIn(word); path != "" && (s.blames(strings.TrimPrefix(path, "~"), refusals) || s.says("readonly database") && s.isFile(path)) {
 			if word.Span != s.firstWord() || strings.Contains(path, "/") {

@@ -93,7 +93,7 @@ func (s *scene) mend(limit int) []Fix {
 			}
 		}
 	}
-	try(s, pasted, unquotedPath, lineRules, unparsable)
+	try(s, pasted, unquotedPath, lineRules, unparsable, misspeltVariable)
 	for _, call := range s.script.Calls[:min(len(s.script.Calls), maxCalls)] {
 		if len(fixes) > 0 {
 			break

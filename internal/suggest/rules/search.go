@@ -76,6 +76,13 @@ func (s *scene) search(how string, args []string) []string {
 		return some(s.className(first))
 	case "main-class":
 		return s.mainClass(first)
+	case "named":
+		return filter(append(s.gitNames("refs"), s.glob(first)...), func(name string) bool { return name == first })
+	case "blamed":
+		word, _, _ := strings.Cut(first, " ")
+		return filter([]string{word}, func(word string) bool { return indexWord(s.output, word) >= 0 && !s.machine.Exists(word) })
+	case "java-version":
+		return some(s.javaVersion())
 	case "script":
 		return some(s.scriptFile())
 	case "last-flag":
@@ -145,6 +152,13 @@ func (s *scene) className(file string) string {
 		}
 	}
 	return ""
+}
+
+// javaVersion reads the release file of the JDK that the program belongs to.
+func (s *scene) javaVersion() string {
+	path, _ := s.machine.LookPath(s.program())
+	path, _ = filepath.EvalSymlinks(path) // with no JDK there is no release file
+	return s.rewrite("java-version", s.read(filepath.Dir(filepath.Dir(path))+"/release"), "")
 }
 
 func (s *scene) mainClass(jar string) []string {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ahem/internal/check/near"
 	"ahem/internal/check/shell"
 )
 
@@ -55,6 +56,13 @@ func (s *scene) syntaxEdits(line string) []proposal {
 			if at += strings.Index(padded[at:], old); !strings.HasPrefix(text, ";") || !strings.HasSuffix(padded[:at], ";") {
 				try(strings.TrimSpace(padded[:at]+text+padded[at+len(old):]), why)
 			}
+		}
+	}
+	keywords := strings.Fields("for while until then else elif done esac case do if fi in")
+	for _, field := range fieldSpans(line) {
+		word := line[field.Start:field.End]
+		if meant, ok := near.One(word, keywords); ok && near.Cost(word, meant) <= obscureLimit && !slices.Contains(keywords, word) && !s.machine.Has(word) {
+			try(line[:field.Start]+meant+line[field.End:], word+" should be "+meant+".")
 		}
 	}
 	for _, opener := range [][2]string{{"for ", "do"}, {"while ", "do"}, {"if ", "then"}} {
@@ -183,6 +191,12 @@ func splitArgument(s *scene) []proposal {
 	word := s.words[i]
 	if source := s.source(word.Span); word.Dynamic && strings.HasPrefix(source, `"`) && s.use.Facts.Get("code") == "awk" && holdsAny(source, "$0|$1|$2|$3|$4|$5|$N") {
 		return propose(s.apply(edit{word.Span, s.quote(word.Text)}), "", "Inside double quotes the shell replaced awk's $ fields.")
+	}
+	if rest := s.line[start:between(word, s.words[len(s.words)-1]).End]; strings.Count(rest, `"`) >= 4 && s.use.Facts.Has("script") && rest[0] == '"' && !strings.Contains(rest, `\"`) && s.says("error") {
+		inner := rest[1:strings.LastIndex(rest, `"`)]
+		if _, second, _ := strings.Cut(inner, `"`); !strings.HasPrefix(second, " ") && !word.Dynamic {
+			return propose(s.apply(edit{shell.Span{Start: start, End: start + len(inner) + 2}, s.quote(inner)}), "", "The inner double quotes ended the outer ones.")
+		}
 	}
 	end := s.textEnd(s.line, word.End)
 	text := s.line[start:end]

@@ -40,9 +40,9 @@ var knowledge = sync.OnceValue(func() table.Table {
 	return all
 })
 
-func lineRules(s *scene) []proposal { return s.follow(knowledge()["*line"]) }
+func lineRules(s *scene) []proposal { return s.follow(knowledge()["*line"], nil) }
 
-func generalRules(s *scene) []proposal { return s.follow(knowledge()["*"]) }
+func generalRules(s *scene) []proposal { return s.follow(knowledge()["*"], nil) }
 
 // toolRules tries those for the subcommand, then those for the program.
 func toolRules(s *scene) []proposal {
@@ -56,13 +56,13 @@ func toolRules(s *scene) []proposal {
 			rules = append(rules, knowledge()[unversioned]...)
 		}
 	}
-	return s.follow(rules)
+	return s.follow(rules, nil)
 }
 
-func (s *scene) follow(rules []string) []proposal {
+func (s *scene) follow(rules []string, given bindings) []proposal {
 	var proposals []proposal
 	for _, body := range rules {
-		if run, ok := s.run(table.Parse(body), nil); ok {
+		if run, ok := s.run(table.Parse(body), given); ok {
 			proposals = append(proposals, proposal{line: s.apply(run.edits...), why: run.why, note: run.note})
 		}
 	}

@@ -22,7 +22,9 @@ func (a *attempt) expand(template string, command bool) (string, bool) {
 			return "", false
 		}
 		for filter := range strings.SplitSeq(filters, "|") {
-			if filter != "" {
+			if filter == "raw" {
+				v = value{v.text, v.text, true}
+			} else if filter != "" {
 				v = value{text: applyFilter(filter, v.text)}
 			}
 		}
@@ -46,6 +48,8 @@ func applyFilter(filter, text string) string {
 	switch filter {
 	case "dir":
 		return filepath.Dir(text)
+	case "clean":
+		return filepath.Clean(text)
 	case "base":
 		return filepath.Base(text)
 	case "stem":

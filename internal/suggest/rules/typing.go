@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ahem/internal/check/near"
 	"ahem/internal/check/shell"
 )
 
@@ -153,6 +154,28 @@ func (s *scene) isQuoted(span shell.Span) bool {
 		}
 	}
 	return false
+}
+
+// misspeltVariable mends a slip in the name of a standard variable, or of one that the line itself sets.
+func misspeltVariable(s *scene) []proposal {
+	known := append(strings.Fields("HOME PATH USER PWD OLDPWD SHELL TMPDIR EDITOR"), s.script.Variables...)
+	for _, call := range s.script.Calls {
+		for _, assign := range call.Assigns {
+			name, _, _ := strings.Cut(assign.Text, "=")
+			known = append(known, name)
+		}
+	}
+	for _, rest := range strings.Split(s.line, "$")[1:] {
+		names := identifiers(rest)
+		if len(names) == 0 || !strings.HasPrefix(strings.TrimPrefix(rest, "{"), names[0]) || slices.Contains(known, names[0]) || !s.parsed {
+			continue
+		}
+		if meant, ok := near.One(names[0], known); ok && len(meant) > 2 && near.Cost(names[0], meant) <= near.Cost("ab", "ba") {
+			line := replaceWord(replaceWord(s.line, "$"+names[0], "$"+meant), "${"+names[0], "${"+meant)
+			return propose(line, noteNearest, "The variable %s should be %s.", names[0], meant)
+		}
+	}
+	return nil
 }
 
 // unquotedVariable mends the ways in which a name with spaces gets split on its way to a command.

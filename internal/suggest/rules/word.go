@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	wordComplaints = flagComplaints + "|is not a|no such|not found|not known|no command|not understood|not allowed|must be one of|expected one of|bad "
+	wordComplaints = flagComplaints + "|is not a|no such|not found|not known|no command|not understood|not allowed|never defined|must be one of|expected one of|bad "
 	offers         = "did you mean|most similar|similar name|maybe you meant|perhaps you meant"
 )
 
@@ -39,7 +39,7 @@ func unknownWord(s *scene) []proposal {
 			return propose(s.everywhere(word, typed, meant), noteNearest, "%s does not know %s; the nearest is %s.", s.use.Name, typed, meant)
 		}
 	}
-	return s.offeredWord()
+	return append(s.offeredWord(), s.innerWord()...)
 }
 
 func (s *scene) nearestWord(word shell.Word, typed string) (string, bool) {
@@ -51,7 +51,9 @@ func (s *scene) nearestWord(word shell.Word, typed string) (string, bool) {
 		return "", false
 	}
 	for i, source := range []func() []string{
-		func() []string { return append(tokens(s.withoutComplaint(typed)), subcommands...) },
+		func() []string {
+			return slices.Concat(tokens(s.withoutComplaint(typed)), subcommands, knowledge().Section("*names "+s.use.Name).Words("names"))
+		},
 		func() []string { return tokens(s.read(s.scriptFile())) },
 		func() []string { return tokens(s.pageOf().Text) },
 		func() []string { return tokens(s.helpOf().Text) },
@@ -99,6 +101,26 @@ func (s *scene) offeredWord() []proposal {
 				continue
 			}
 			return propose(s.everywhere(word, typed, offered[0]), s.hintNote(), "%s should be %s.", typed, offered[0])
+		}
+	}
+	return nil
+}
+
+// innerWord mends a name inside an argument, such as a function in a one-line program or the key of key=value.
+func (s *scene) innerWord() []proposal {
+	for _, word := range s.args() {
+		names := identifiers(word.Text)
+		if word.IsFlag() || len(names) < 2 || s.machine.Exists(word.Text) || s.blames(word.Text, pathComplaints) {
+			continue
+		}
+		for _, typed := range names {
+			if len(typed) < 4 || !s.blames(typed, wordComplaints) {
+				continue
+			}
+			known := append(knowledge().Section("*names "+family(s.use.Name)).Words("names"), identifiers(s.pageOf().Text)...)
+			if meant, ok := near.One(typed, known); ok && !slices.Contains(known, typed) && near.Cost(typed, meant) <= obscureLimit {
+				return propose(s.everywhere(word, typed, meant), noteNearest, "%s does not know %s; the nearest is %s.", s.use.Name, typed, meant)
+			}
 		}
 	}
 	return nil
