@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016,SC2154
+# shellcheck shell=bash disable=SC2016,SC2034,SC2128,SC2154,SC2178
 # ahem's hooks for bash 4.4 and later. They start no process, and leave the DEBUG trap and the history as they were.
 # `ahem init` sets __ahem_bin, __ahem_spool, __ahem_nonce, __ahem_source, __ahem_marks, __ahem_ask_key and __ahem_line_key.
 
@@ -205,7 +205,6 @@ __ahem_join() {
     else
         # bash-preexec takes whatever follows its own last hook for the user's command.
         [[ $theirs == *__bp_interactive_mode ]] && theirs=${theirs%$'\n'__bp_interactive_mode} tail+=$'\n'__bp_interactive_mode
-        # shellcheck disable=SC2178
         [[ $PROMPT_COMMAND == "$__ahem_first"*"$tail" ]] || PROMPT_COMMAND=${theirs//$'\n'"$__ahem_last"/}$tail
         [[ $PROMPT_COMMAND == "$__ahem_first$tail" ]] || __ahem_shared=1
     fi

@@ -54,8 +54,8 @@ func TestImportsRunOneWay(t *testing.T) {
 func forbidden(importer, imported string) string {
 	from, to := part(importer), part(imported)
 	switch may := strings.Fields(allowed[from]); {
-	case imported == "database/sql" && importer != "ahem/daemon/store":
-		return "all SQL is in daemon/store"
+	case imported == "database/sql" && importer != "ahem/daemon/store" && importer != "ahem/internal/suggest/recipes":
+		return "all SQL is in daemon/store, but for recipes reading the names in a user's own database"
 	case !strings.HasPrefix(imported, "ahem/"), from == to, to == "internal/config":
 	case imported == "ahem/daemon/store":
 		return "only the daemon opens the database"

@@ -178,12 +178,12 @@ func TestLoadingIntoARunningShellKeepsThatShell(t *testing.T) {
 
 func TestSubshellsAndKeysInBash(t *testing.T) {
 	inShells(t, func(t *testing.T, s shell) {
-		lines := []string{"(false)", "(true) & wait", "f() { :; }", "x=$(echo a)", "# comment", "echo $x"}
+		lines := []string{"(false)", "(true) & disown", "f() { :; }", "x=$(echo a)", "# comment", "echo $x"}
 		h := comparison{shell: s, source: tap, rc: `bind -x '"\C-t": :'; set +m`, keys: func(term *terminal) {
 			term.press("C-t")
 			commands(lines...)(term)
 		}}.wantSame(t)
-		h.wantLog("1 (false)", "0 (true) & wait", "0 f() { :; }", "0 x=$(echo a)", "0 echo $x", "0 source ~/dump")
+		h.wantLog("1 (false)", "0 (true) & disown", "0 f() { :; }", "0 x=$(echo a)", "0 echo $x", "0 source ~/dump")
 	}, "bash")
 }
 

@@ -10,7 +10,7 @@ const keyLineWidth = 64
 
 // findKeyBlocks finds private keys, also those that have lost their first line, their last, or both.
 func findKeyBlocks(text string) (spans []span) {
-	at, inKey, afterBody := 0, false, false
+	at, prefixWords, inKey, afterBody := 0, 0, false, false
 	for whole := range strings.Lines(text) {
 		line := strings.TrimSpace(whole)
 		start := at + strings.Index(whole, line)
@@ -18,7 +18,7 @@ func findKeyBlocks(text string) (spans []span) {
 		isBody := isBase64(line) && (inKey || afterBody && isRandom(line) || len(line) >= keyLineWidth && isRandom(line))
 		switch opening := strings.Index(line, "-----BEGIN"); {
 		case opening >= 0 && strings.Contains(line, "PRIVATE KEY"):
-			inKey = !strings.Contains(line, "-----END")
+			inKey, prefixWords = !strings.Contains(line, "-----END"), len(strings.Fields(line[:opening]))
 			if inline := inlineKey(line, opening); inline.start < inline.end {
 				spans = append(spans, span{start + inline.start, start + inline.end})
 			}
@@ -26,14 +26,14 @@ func findKeyBlocks(text string) (spans []span) {
 			spans[len(spans)-1].end = start + len(line)
 		case isBody:
 			spans = append(spans, span{start, start + len(line)})
-		case inKey && line != "" && !strings.Contains(line, ": ") && !strings.Contains(line, "-----END"):
-			// A body behind a prefix, as a diff or a log gives it.
-			word := line[strings.LastIndexAny(line, " \t:")+1:]
-			if inKey = isBase64(strings.TrimLeft(word, "-")); inKey {
-				spans = append(spans, span{start + len(line) - len(word), start + len(line)})
-			}
 		case strings.Contains(line, "-----END"):
 			inKey = false
+		case inKey && len(strings.Fields(line)) >= max(1, prefixWords) && !strings.Contains(line, "Proc-Type") && !strings.Contains(line, "DEK-Info"):
+			// A body behind a prefix, as a diff or a log gives it.
+			word := line[strings.LastIndexAny(line, " \t:-")+1:]
+			if inKey = (isBase64(word) || word == "") && len(strings.Fields(line)) <= prefixWords+1; inKey && word != "" {
+				spans = append(spans, span{start + len(line) - len(word), start + len(line)})
+			}
 		}
 		afterBody = isBody
 	}

@@ -160,7 +160,7 @@ func Read(from io.Reader) (string, error) {
 // Plain is Text for output that did not pass through a terminal.
 func (c *Capture) Plain() string {
 	return c.text(func(data []byte) []string {
-		data = bytes.TrimPrefix(data, []byte("\ufeff"))
+		data = bytes.ReplaceAll(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
 		if !bytes.ContainsAny(data, "\r\b\x1b") {
 			return strings.Split(Printable(string(data)), "\n")
 		}

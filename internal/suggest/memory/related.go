@@ -71,12 +71,15 @@ func sameJob(failure, later record.Command) bool {
 	if len(old) == 0 || len(now) == 0 || onlyLooks(now) && !survives(old[0], now[:1]) || asksForHelp(now) && !asksForHelp(old) {
 		return false
 	}
-	lost := slices.DeleteFunc(slices.Clone(old), func(word string) bool { return survives(word, now) })
+	lost := slices.DeleteFunc(slices.Clone(old[1:]), func(word string) bool { return survives(word, now) })
+	// A program's name as another's argument, as in `apt install htop`, is a step and not the job.
+	if !survives(old[0], programsIn(later)) {
+		lost = slices.Insert(lost, 0, old[0])
+	}
 	kept := len(old) - len(lost)
 	switch {
 	case len(lost) == 0:
-		// A program's name as another's argument, as in `apt install htop`, is a step and not the job.
-		return len(old) > 1 || slices.ContainsFunc(programsIn(later), func(p string) bool { return survives(old[0], []string{p}) })
+		return true
 	case lost[0] == old[0]:
 		return len(lost) == 1 && kept > 0 && (failure.Exit == 126 || failure.Exit == 127) && len(now) <= len(old)+1
 	case len(old) > 1 && lost[0] == old[1] && isPlainWord(old[1]):
@@ -102,9 +105,11 @@ func survives(word string, among []string) bool {
 func programsIn(command record.Command) (programs []string) {
 	script, _ := shell.Parse(command.Shell, command.Text)
 	for _, call := range script.Calls {
-		programs = append(programs, call.Program())
-		if len(call.Words) > 1 && slices.Contains([]string{"sudo", "doas", "env", "sh", "bash", "npx", "python3", "source"}, call.Program()) {
-			programs = append(programs, call.Words[1].Text)
+		runs := slices.Contains(strings.Fields("sudo doas env sh bash npx python python3 source uv poetry bundle timeout"), call.Program())
+		for i, word := range slices.Concat(call.Assigns, call.Words) {
+			if runs || i <= len(call.Assigns) {
+				programs = append(programs, word.Text)
+			}
 		}
 	}
 	return programs
