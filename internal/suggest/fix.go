@@ -2,13 +2,15 @@ package suggest
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
+	"ahem/internal/model"
 	"ahem/internal/suggest/rules"
 )
 
-// How far each kind of answer can be trusted, from the share of each that was right on the test cases.
+// How far each kind of answer can be trusted.
 const (
 	memoryConfidence = 0.95
 	ruleConfidence   = 0.9
@@ -44,8 +46,10 @@ func (e *Engine) Fix(ctx context.Context, request Request) (Answer, error) {
 	if f.answer.Empty() && diagnosis.Cause != "" {
 		f.conclude(diagnosis.Cause, causeConfidence)
 	}
-	if e.Model != nil {
-		if err := f.fromModel(ctx, e, diagnosis); err != nil {
+	// A model adds to a known cause only when it can be shown the source, and an answer stands without it.
+	answered := diagnosis.InSource && len(f.Rejected) == 0 || len(f.answer.Candidates) > 0
+	if e.Model != nil && (!answered || diagnosis.Lines != nil || f.Candidates > 1) {
+		if err := f.fromModel(ctx, e, diagnosis); err != nil && (!answered || !errors.Is(err, model.ErrUnavailable)) {
 			return f.answer, err
 		}
 	}

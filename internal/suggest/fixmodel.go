@@ -14,8 +14,9 @@ import (
 func (f *fixing) fromModel(ctx context.Context, e *Engine, diagnosis rules.Diagnosis) error {
 	request := prompt.Fix(f.promptInput(ctx, e, diagnosis))
 	known := f.answer.Conclusion
+	onText := f.stream(known)
 	for attempt := 0; ; attempt++ {
-		reply, err := e.Model.Chat(ctx, request, f.stream(known))
+		reply, err := e.Model.Chat(ctx, request, onText)
 		if err != nil {
 			return err
 		}
@@ -29,12 +30,9 @@ func (f *fixing) fromModel(ctx context.Context, e *Engine, diagnosis rules.Diagn
 		}
 		problems := f.offerGuess(ctx, parsed)
 		if len(problems) == 0 || attempt > 0 {
-			if len(problems) > 0 || attempt > 0 && len(f.answer.Candidates) == 0 {
-				f.conclude(f.answer.Conclusion, f.answer.Confidence)
-			}
 			return nil
 		}
-		request = prompt.Retry(request, reply.Text, problems)
+		request, onText = prompt.Retry(request, reply.Text, problems), nil
 	}
 }
 
@@ -64,9 +62,10 @@ func (f *fixing) stream(known string) func(string) {
 
 func after(known, conclusion string) string { return strings.TrimSpace(known + "\n\n" + conclusion) }
 
-// wholeSentences drops the broken end of a reply that was cut off.
+// wholeSentences drops an end that was cut off, or that only leads in to a command.
 func wholeSentences(conclusion string, reply model.Reply) string {
-	if end := strings.LastIndex(conclusion+" ", ". "); reply.CutOff && end > 0 {
+	end := max(strings.LastIndex(conclusion+" ", ". "), strings.LastIndex(conclusion, ".\n"))
+	if end > 0 && (reply.CutOff || strings.HasSuffix(conclusion, ":")) {
 		return conclusion[:end+1]
 	}
 	return conclusion
@@ -83,7 +82,7 @@ func (f *fixing) offerGuess(ctx context.Context, parsed parsedReply) []string {
 		}
 		candidate = candidateOf(fix.Command, "", FromModel, fix.Report)
 	}
-	if f.isNew(candidate.Command) && isSupported(f.Machine, *f.Failure, candidate) {
+	if f.isNew(candidate.Command) && isSupported(ctx, f.Machine, *f.Failure, candidate) {
 		f.offer(candidate, cmp.Or(parsed.Conclusion, f.answer.Conclusion), modelConfidence)
 	}
 	return nil

@@ -12,7 +12,7 @@ import (
 const (
 	// smallBudget is the most that a CPU is given. Above it, context that pays less is added.
 	smallBudget   = 1500
-	replyTokens   = 160
+	replyTokens   = 100
 	recentShown   = 3
 	lessonsShown  = 2
 	longestRecent = 80
@@ -31,9 +31,7 @@ type Failure struct {
 	Recent  []record.Command
 	Lessons []Lesson
 	// Source is the file that the error points at, if any.
-	Source Source
-	// Cause is what this class of error means, if that is known.
-	Cause    string
+	Source   Source
 	Rejected []string
 	// Budget is the bytes of context that the model reads in good time.
 	Budget int
@@ -41,18 +39,18 @@ type Failure struct {
 
 // fixData is what fix.tmpl can use.
 type fixData struct {
-	System, Command, Output, Cause string
-	Exit                           int
-	Captured                       bool
-	Recent, Files, Rejected        []string
-	Lessons                        []Lesson
-	Excerpts                       []Excerpt
+	System, Command, Output string
+	Exit                    int
+	Captured                bool
+	Recent, Files, Rejected []string
+	Lessons                 []Lesson
+	Excerpts                []Excerpt
 }
 
 // Fix asks for the cause of a failure, and for the command that mends it.
 func Fix(f Failure) model.Request {
 	data := fixData{
-		System: system(f.Machine, f.Budget > smallBudget), Command: clip(f.Command.Text, f.Budget), Cause: clip(f.Cause, f.Budget/4),
+		System: system(f.Machine, f.Budget > smallBudget), Command: clip(f.Command.Text, f.Budget),
 		Output: essence(f.Command.Output, f.Budget/2), Exit: f.Command.FailedStatus(), Captured: f.Command.Captured, Recent: recent(f),
 	}
 	for _, command := range f.Rejected {
@@ -69,7 +67,10 @@ func Fix(f Failure) model.Request {
 		data.Files = listing(f.Machine, f.Command.Text, f.Budget/10)
 		data.Excerpts = slices.Concat(inputs(f.Machine, f.Command, f.Budget/6), manualLines(f.Machine, f.Command, f.Budget/5))
 	}
-	return model.Request{Messages: append(render("fix-opening.tmpl", nil), render("fix.tmpl", data)...), MaxTokens: replyTokens}
+	// What follows a closed fence is never needed, and a small model writes much of it.
+	return model.Request{
+		Messages: append(render("fix-opening.tmpl", nil), render("fix.tmpl", data)...), MaxTokens: replyTokens + len(data.Command)/2, Stop: []string{"```\n\n"},
+	}
 }
 
 // Retry continues a request with the checker's complaint about the reply.

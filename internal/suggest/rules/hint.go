@@ -14,7 +14,7 @@ const (
 	flagCues = "use |using |pass |add |with |specify |try |set |supply |need|require|without |give "
 	// neverOffered holds what switches off a protection that the user probably wants.
 	neverOffered = "--no-preserve-root|--break-system-packages|--insecure|--no-check-certificate|--allow-unauthenticated|--no-verify|" +
-		"--help|--version|--verbose|--debug|--trace|--stacktrace|--info|--scan|--loglevel"
+		"-help|--version|--verbose|--debug|--trace|--stacktrace|--info|--scan|--loglevel"
 )
 
 func (s *scene) hintNote() string { return "from " + s.use.Root().Name + "'s own hint" }
@@ -48,14 +48,13 @@ func ownHint(s *scene) []proposal {
 
 // isSpeaking guesses whether this call of several wrote the output: it is named there, or else it is the last.
 func (s *scene) isSpeaking() bool {
-	named := func(c shell.Call) bool { return indexWord(s.output, c.Program()) >= 0 }
-	last := s.script.Calls[len(s.script.Calls)-1]
+	speaker := s.script.Calls[len(s.script.Calls)-1]
 	for _, call := range s.script.Calls {
-		if named(call) {
-			last = call
+		if indexWord(s.whole, call.Program()) >= 0 {
+			speaker = call
 		}
 	}
-	return last.Span == s.call.Span
+	return speaker.Span == s.call.Span
 }
 
 // offeredCommands returns the parts of a line that are set off as code: quoted, indented, or after a colon or "run".

@@ -24,8 +24,9 @@ type scene struct {
 	round  int
 	script shell.Script
 	parsed bool
-	// output has plain quotation marks, and lower is the same with its ASCII letters in lower case.
-	output, lower string
+	// whole is the line's output with plain quotation marks. Output is the part that may be the call's, and lower is
+	// that with its ASCII letters in lower case.
+	whole, output, lower string
 
 	call shell.Call
 	// words is the call without sudo, xargs and their like.
@@ -41,7 +42,7 @@ func newScene(ctx context.Context, machine check.Machine, failure record.Command
 	for _, pair := range [][2]string{{"‘", "'"}, {"’", "'"}, {"\r\n", "\n"}} {
 		s.output = strings.ReplaceAll(s.output, pair[0], pair[1])
 	}
-	s.lower = lowerASCII(s.output)
+	s.whole, s.lower = s.output, lowerASCII(s.output)
 	script, err := shell.Parse(machine.Shell, s.line)
 	s.script, s.parsed = script, err == nil
 	if failure.Dir != "" && slices.ContainsFunc(script.Calls, isMove) {
@@ -82,6 +83,10 @@ func (s *scene) at(call shell.Call) *scene {
 	if len(at.words) > 0 {
 		at.use = check.Read(at.words)
 	}
+	if len(s.script.Calls) > 1 {
+		at.output = strings.Join(slices.DeleteFunc(strings.Split(s.whole, "\n"), at.isAnothers), "\n")
+		at.lower = lowerASCII(at.output)
+	}
 	return &at
 }
 
@@ -97,20 +102,23 @@ func holdsAny(text, phrases string) bool {
 	return false
 }
 
-// blames reports whether a line of the output holds both this word and one of the phrases, and is not another
-// command's complaint.
+// blames reports whether a line of the output holds both this word and one of the phrases.
 func (s *scene) blames(word, phrases string) bool {
 	for line := range strings.SplitSeq(s.output, "\n") {
-		if indexWord(line, word) >= 0 && holdsAny(lowerASCII(line), phrases) && !s.isAnothers(line) {
+		if indexWord(line, word) >= 0 && holdsAny(lowerASCII(line), phrases) {
 			return true
 		}
 	}
 	return false
 }
 
+// isAnothers reports whether a line of output is signed by another of the line's commands, or is the shell's word on one.
 func (s *scene) isAnothers(line string) bool {
-	speaker, _, _ := strings.Cut(line, ": ")
-	return speaker != s.use.Root().Name && speaker != s.call.Program() &&
+	speaker, rest, _ := strings.Cut(line, ": ")
+	for speaker == s.machine.Shell || strings.HasPrefix(speaker, "line ") {
+		speaker, rest, _ = strings.Cut(rest, ": ")
+	}
+	return speaker != s.use.Root().Name && speaker != s.call.Program() && speaker != "" && !strings.HasSuffix(line, "not found") &&
 		slices.ContainsFunc(s.script.Calls, func(c shell.Call) bool { return c.Program() == speaker })
 }
 
