@@ -3,7 +3,10 @@ package test
 import (
 	"image"
 	"os"
+	"path/filepath"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -48,6 +51,29 @@ func TestKittySuppliesTheOutput(t *testing.T) {
 		wantEqual(t, w.fail("session"), "closed")
 		wantLacks(t, h.ok("log", "--json"), "hush")
 	})
+}
+
+func TestKittyNeverWaitsForItsReader(t *testing.T) {
+	t.Parallel()
+	h := kittyHome(t, "bash")
+	h.program("loud", `seq -f %060g 1500; echo "error: $1"; exit 3`)
+	w := h.kitty("bash")
+	reader := 0
+	lines, _ := filepath.Glob("/proc/[0-9]*/cmdline")
+	for _, line := range lines {
+		if process := filepath.Dir(line); h.read(line) == binary+"\x00kitty-tap\x00" && strings.Contains(h.read(process+"/environ"), "HOME="+h.dir+"\x00") {
+			reader, _ = strconv.Atoi(filepath.Base(process))
+		}
+	}
+	wantEqual(t, reader > 0, true)
+	must(t, syscall.Kill(reader, syscall.SIGSTOP))
+	t.Cleanup(func() { _ = syscall.Kill(reader, syscall.SIGCONT) })
+	// Each output is more than the pipe holds.
+	w.run("loud first")
+	w.run("loud second")
+	w.run("loud third")
+	must(t, syscall.Kill(reader, syscall.SIGCONT))
+	wantContains(t, w.failure().Output, "error: third")
 }
 
 // With the relay, kitty has to keep its marks: it asks before closing a window unless that is at a prompt.
@@ -109,8 +135,12 @@ func TestPicturesInKittyAndInTmuxInsideIt(t *testing.T) {
 		wantEqual(t, w.finish(h.command("tmux", "-S", h.root+"/inner", "display", "-p", "#{pane_title}")).stdout, title)
 		w.run("clear")
 		w.awaitColour("#e61428", false)
+
+		w.run(" tmux set -g allow-passthrough off")
+		w.run("ahem show flag.png")
+		wantContains(t, w.finish(h.command("tmux", "-S", h.root+"/inner", "capture-pane", "-p")).stdout, "▀▀▀", "allow-passthrough on")
 		w.run("true")
-		w.wantLog("0 ahem show flag.png", "0 clear", "2 ls /no/such", "0 cat flag.png | ahem show", "0 clear", "0 true")
+		w.wantLog("0 ahem show flag.png", "0 clear", "2 ls /no/such", "0 cat flag.png | ahem show", "0 clear", "0 ahem show flag.png", "0 true")
 	})
 }
 

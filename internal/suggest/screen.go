@@ -34,11 +34,7 @@ func (e *Engine) Elsewhere(ctx context.Context, request Request) (Answer, error)
 	report := check.Command(ctx, check.Machine{Shell: "bash", Dir: "/", Home: "/"}, command)
 	malformed := slices.ContainsFunc(report.Details, func(p check.Problem) bool { return p.Kind == check.Syntax || p.Kind == check.Placeholder })
 	if !malformed && !strings.ContainsAny(command, "\n\t") {
-		candidate := Candidate{Command: command, Note: "not checked on that host", Risk: report.Risk, Source: FromModel}
-		if report.Risk == check.Destructive {
-			candidate.RiskReason = report.Reason
-		}
-		answer.Candidates = []Candidate{candidate}
+		answer.Candidates = []Candidate{candidateOf(command, "not checked on that host", FromModel, report)}
 	}
 	return answer, nil
 }
