@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from kitty.constants import version
-from kitty.fast_data_types import add_timer, remove_timer
+from kitty.fast_data_types import add_timer
+from kitty.window import Window
 
 MARK_PREFIX = "ahem:"
 LAST_RUN = 0
@@ -21,6 +23,7 @@ ANCHOR_LENGTH = 80
 # More pieces than this, at three to a line, would take kitty a noticeable time to gather.
 MAX_PIECES = 15_000
 MAX_PENDING = 4 << 20
+LOOK_SECONDS = 0.25
 
 
 def row(screen: Any, y: int) -> Any:
@@ -49,6 +52,23 @@ def screen_text(screen: Any) -> str:
     return "".join(pieces)
 
 
+class Alarm:
+    """At most one timer, which is never removed: kitty may still call a due timer after it has freed the callback."""
+
+    def __init__(self, action: Callable[[], None]) -> None:
+        self.action = action
+        self.waiting = False
+
+    def set(self, seconds: float) -> None:
+        if not self.waiting:
+            self.waiting = True
+            add_timer(self.ring, seconds, False)
+
+    def ring(self, _timer: int | None) -> None:
+        self.waiting = False
+        self.action()
+
+
 class Command:
     """A running command, and what tells its output from any other's."""
 
@@ -61,12 +81,6 @@ class Command:
         # Earlier output has a mark of kitty's above it on the screen, unless it filled the screen or cleared it.
         risky = after_hidden or screen.cursor.y == screen.lines - 1
         self.foreign = ink(screen, range(screen.lines)) if risky else ""
-        self.timer = add_timer(self.look_for_line_editor, 0.25, True)
-
-    def look_for_line_editor(self, _timer: int | None) -> None:
-        """ssh, `sudo -i` and a REPL give themselves away by asking for bracketed paste."""
-        if self.screen.in_bracketed_paste_mode and not self.screen.is_using_alternate_linebuf():
-            self.session = True
 
     def on_kitty_mark(self, is_start: bool) -> None:
         if not is_start:
@@ -129,7 +143,9 @@ class Feed:
         # With a reading end of its own, kitty gets no SIGPIPE.
         self.pipe = os.open(path, os.O_RDWR | os.O_NONBLOCK | os.O_NOFOLLOW)
         self.pending = b""
-        self.retry = 0
+        self.pause = 0.002
+        self.retry = Alarm(self.flush)
+        self.look = Alarm(self.look_for_line_editor)
         self.command: Command | None = None
         self.hidden = False
 
@@ -139,10 +155,11 @@ class Feed:
             if self.command:
                 self.command.session = True
             return
-        command = self.end_command()
+        command, self.command = self.command, None
         text = None
         if kind == "S":
             self.command = Command(name, screen, self.hidden)
+            self.look.set(LOOK_SECONDS)
         elif kind != "D" and command and command.name == name:
             text = command.output()
         self.hidden = kind == "D"
@@ -150,20 +167,23 @@ class Feed:
             self.pending += json.dumps({"mark": mark, "text": text}).encode() + b"\n"
             self.flush()
 
-    def end_command(self) -> Command | None:
-        command, self.command = self.command, None
-        if command:
-            remove_timer(command.timer)
-        return command
+    def look_for_line_editor(self) -> None:
+        """ssh, `sudo -i` and a REPL give themselves away by asking for bracketed paste."""
+        if self.command and not self.command.session:
+            screen = self.command.screen
+            self.command.session = screen.in_bracketed_paste_mode and not screen.is_using_alternate_linebuf()
+            self.look.set(LOOK_SECONDS)
 
-    def flush(self, pause: float = 0.002) -> None:
-        remove_timer(self.retry)
+    def flush(self) -> None:
+        if not self.pending:
+            return
         try:
             self.pending = self.pending[os.write(self.pipe, self.pending) :]
+            self.pause = 0.002
         except BlockingIOError:
-            pause = min(2 * pause, 5)
+            self.pause = min(2 * self.pause, 5)
         if self.pending:
-            self.retry = add_timer(lambda _timer: self.flush(pause), pause, False)
+            self.retry.set(self.pause)
 
     def withdraw(self) -> None:
         """Keeps the pipe from a shell that is started later, which kitty's integration does not reach."""
@@ -174,8 +194,7 @@ class Feed:
 
     def close(self) -> None:
         self.withdraw()
-        self.end_command()
-        remove_timer(self.retry)
+        self.command, self.pending = None, b""
         os.close(self.pipe)
 
 
@@ -192,16 +211,27 @@ def integrated_shell(env: dict[str, str]) -> str | None:
     return "fish" if "KITTY_FISH_XDG_DATA_DIR" in env else None
 
 
-def on_resize(_boss: Any, window: Any, _data: dict[str, Any]) -> None:
-    """kitty holds a window's program back until the window has its first size."""
-    if window.id in feeds:
-        return
+def offer_pipe(window: Any) -> None:
     feeds[window.id] = None
     env = window.child.final_env
     shell = integrated_shell(env)
-    if shell and version >= (0, 35):
+    if shell and on_close in window.watchers.on_close:
         name = f"ahem-kitty-{os.getpid()}-{window.id}.{shell}"
         feeds[window.id] = Feed(os.path.join(env.get("XDG_RUNTIME_DIR") or "/tmp", name))
+
+
+def set_geometry(window: Any, *args: Any, **options: Any) -> Any:
+    """kitty lets a window's shell start once the window has a size. on_resize comes later, and can lose that race."""
+    if window.id not in feeds:
+        # Without a pipe the shell gets the relay, and the window has to open whatever happens.
+        with suppress(Exception):
+            offer_pipe(window)
+    return kittys_set_geometry(window, *args, **options)
+
+
+kittys_set_geometry = Window.set_geometry
+if version >= (0, 35):
+    Window.set_geometry = set_geometry
 
 
 def on_set_user_var(_boss: Any, window: Any, data: dict[str, Any]) -> None:

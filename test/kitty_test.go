@@ -12,7 +12,7 @@ import (
 
 func TestKittySuppliesTheOutput(t *testing.T) {
 	inShells(t, func(t *testing.T, s shell) {
-		h := kittyHome(t, s)
+		h := kittyHome(t, s, "shell "+string(s))
 		h.program("loud", `seq "$1"; echo "error: $2" >&2; exit 3`)
 		h.program("wipe", `printf '\033[H\033[2J'; echo wiped; exit 3`)
 		h.program("backup", `printf '\033[A\033[J'; exit 3`)
@@ -49,6 +49,11 @@ func TestKittySuppliesTheOutput(t *testing.T) {
 		// A session that has no hooks shows itself only by its line editor, which is looked for a few times a second.
 		h.program("session", `printf '\033[?2004h'; echo hush; sleep 2; echo closed; exit 1`)
 		wantEqual(t, w.fail("session"), "closed")
+
+		w.xdotool("key", "ctrl+shift+t")
+		w.awaitPrompt()
+		wantContains(t, w.source(), "kitty ", "trixie/usr/bin/kitty")
+		wantEqual(t, w.fail("loud 1 tab"), "1\nerror: tab")
 		wantLacks(t, h.ok("log", "--json"), "hush")
 	})
 }

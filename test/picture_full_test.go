@@ -15,5 +15,5 @@ func TestRealModelSeesAPicture(t *testing.T) {
 	must(t, h.command("convert", "-size", "256x256", "xc:none", "-fill", "red", "-draw", "circle 128,128 128,40", "a.png").Run())
 	got := h.ahem("ask", "--image", "a.png", "What shape is this, and what colour?")
 	wantContains(t, got.stderr, "a.png (256×256) sent to")
-	wantContains(t, strings.ToLower(got.stdout), "red")
+	wantContains(t, strings.ToLower(got.stdout), "circle")
 }
