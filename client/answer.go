@@ -13,6 +13,7 @@ import (
 	"ahem/internal/config"
 	"ahem/internal/redact"
 	"ahem/internal/suggest"
+	"ahem/internal/suggest/prompt"
 	"ahem/internal/wire"
 )
 
@@ -53,12 +54,21 @@ type answerJSON struct {
 // method is Engine.Fix or Engine.Ask.
 type method func(*suggest.Engine, context.Context, suggest.Request) (suggest.Answer, error)
 
+// loadSettings also puts the user's templates and notes into the prompts.
+func loadSettings() (config.Config, error) {
+	settings, err := config.Load()
+	if err == nil {
+		err = prompt.Customise(settings.Paths)
+	}
+	return settings, err
+}
+
 // answerer checks the flags and loads the settings.
 func (options *answering) answerer() (*answerer, error) {
 	if options.candidates < 1 || options.candidates > maxCandidates {
 		return nil, usagef("--candidates takes a number from 1 to %d", maxCandidates)
 	}
-	settings, err := config.Load()
+	settings, err := loadSettings()
 	answerer := newAnswerer(settings)
 	answerer.noCache = options.noCache
 	return answerer, err
@@ -78,7 +88,7 @@ func (a *app) answer(ctx context.Context, options *answering, answerer *answerer
 	if !a.json {
 		request.OnText, stop = a.showProgress(answerer.status)
 	}
-	answer, err := run(&answerer.Engine, ctx, request)
+	answer, err := answerer.run(ctx, run, request)
 	stop()
 	if err != nil {
 		return err
@@ -87,10 +97,16 @@ func (a *app) answer(ctx context.Context, options *answering, answerer *answerer
 	if !a.json {
 		pictures.forAnswer(ctx, answer, request.Machine.Dir)
 	}
-	if request.Question != "" && !answer.Empty() {
+	if isRemembered(request.Question) && !answer.Empty() {
 		_, _ = call(ctx, answerer.link, false, wire.Tell, wire.Told{Turn: turnOf(request.Question, answer, 0), Dir: redact.String(request.Machine.Dir), FromVerb: true})
 	}
 	return err
+}
+
+// isRemembered leaves out the commands that are about the conversation itself.
+func isRemembered(question string) bool {
+	name, _, _ := suggest.Slash(question)
+	return question != "" && name != "new" && name != "help"
 }
 
 func turnOf(question string, answer suggest.Answer, chosen int) wire.Turn {

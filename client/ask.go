@@ -1,24 +1,36 @@
 package client
 
 import (
+	"context"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
+	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"ahem/internal/redact"
 	"ahem/internal/suggest"
+	"ahem/internal/suggest/reading"
 	"ahem/internal/termtext"
+	"ahem/internal/wire"
 )
+
+// maxQuestion leaves room in a model's window for what the question is about.
+const maxQuestion = 4000
 
 func (a *app) askVerb() *cobra.Command {
 	verb := &cobra.Command{
-		Use: "ask [--] QUESTION", GroupID: groupAnswers,
-		Short:   "Ask for a command, or anything else",
-		Example: `  ahem ask find files over 100 MB here`,
+		Use: "ask [--file F]... [--image F]... [--] QUESTION", GroupID: groupAnswers,
+		Short: "Ask for a command, or about anything; piped input is context",
+		Example: `  ahem ask find files over 100 MB here
+  journalctl -u app | ahem ask why did it stop
+  ahem ask --file README.md how do I build this
+  ahem ask /help`,
 	}
 	options := a.answeringFlags(verb)
+	files := verb.Flags().StringArrayP("file", "f", nil, "a text `file` to ask about, or - for standard input")
 	images := verb.Flags().StringArray("image", nil, "a picture `file` to ask about, or - for standard input")
 	verb.RunE = func(verb *cobra.Command, words []string) error {
 		masker := redact.New(0)
@@ -30,27 +42,94 @@ func (a *app) askVerb() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		_, _ = answerer.link.situate(verb.Context(), &request, 0)
-		if request.Input, err = a.pipedInput(*images); err != nil {
-			return err
+		documents, err := a.documents(*files, *images)
+		if err != nil {
+			return usagef("%v", err)
 		}
-		request.Input = masker.Mask(request.Input)
-		if len(*images) == 0 && request.Input == "" && answerer.Model != nil {
+		_, _ = answerer.link.situate(verb.Context(), &request, 0)
+		_, _, isSlash := suggest.Slash(request.Question)
+		if len(*images) == 0 && len(documents) == 0 && !isSlash && answerer.Model != nil {
 			*images = picturesToSend(request.Question, request)
 		}
-		if len(*images) > 0 {
-			return a.answer(verb.Context(), options, answerer, a.looking(*images, a.notice), request, masker)
+		run := answerer.asking
+		switch {
+		case len(*images) > 0:
+			run, request.Input = a.looking(*images, a.notice), gistOf(documents)
+		case isSlash:
+			request.Input = gistOf(documents)
+		case len(documents) > 0:
+			run = a.reading(answerer, documents)
 		}
-		return a.answer(verb.Context(), options, answerer, (*suggest.Engine).Ask, request, masker)
+		return a.answer(verb.Context(), options, answerer, run, request, masker)
 	}
 	return verb
 }
 
-// pipedInput reads a pipe or a file on standard input, unless a flag has claimed it.
-func (a *app) pipedInput(claims []string) (string, error) {
-	info, err := a.stdin.Stat()
-	if err != nil || slices.Contains(claims, "-") || !info.Mode().IsRegular() && info.Mode()&fs.ModeNamedPipe == 0 {
-		return "", nil
+// asking answers a question in words, or a slash command.
+func (a *answerer) asking(engine *suggest.Engine, ctx context.Context, request suggest.Request) (suggest.Answer, error) { //nolint:revive // it is a method, as Engine's are
+	switch name, _, isSlash := suggest.Slash(request.Question); {
+	case len(request.Question) > maxQuestion:
+		return suggest.Answer{}, usagef("a question may hold %d bytes; give a longer text with `ahem ask --file`, or through a pipe", maxQuestion)
+	case name == "new":
+		_, err := call(ctx, a.link, false, wire.NewTopic, wire.Nothing{})
+		return suggest.Answer{Conclusion: "The conversation starts afresh.", Confidence: 1}, err
+	case isSlash:
+		return engine.RunSlash(ctx, request)
 	}
-	return termtext.Read(a.stdin)
+	return engine.Ask(ctx, request)
+}
+
+// reading shows its progress beside the spinner on a terminal, and else in lines on stderr.
+func (a *app) reading(answerer *answerer, documents []reading.Document) method {
+	return func(engine *suggest.Engine, ctx context.Context, request suggest.Request) (suggest.Answer, error) {
+		return engine.Read(ctx, request, documents, func(step string) {
+			if answerer.step.Store(step); step != "" && (a.json || !isatty.IsTerminal(a.stdout.Fd())) {
+				a.notice(step)
+			}
+		})
+	}
+}
+
+// documents reads the named files, and a pipe or a file on standard input unless a flag has claimed that.
+func (a *app) documents(files, images []string) (documents []reading.Document, err error) {
+	if info, err := a.stdin.Stat(); err == nil && !slices.Contains(slices.Concat(files, images), "-") && (info.Mode().IsRegular() || info.Mode()&fs.ModeNamedPipe != 0) {
+		files = append(files, "-")
+	}
+	for _, path := range files {
+		document, err := a.document(path)
+		if err != nil {
+			return nil, err
+		} else if strings.TrimSpace(document.Text) != "" {
+			documents = append(documents, document)
+		} else if path != "-" {
+			return nil, usagef("%s is empty; give a file with text in it", path)
+		}
+	}
+	return documents, nil
+}
+
+func (a *app) document(path string) (_ reading.Document, err error) {
+	file, name := a.stdin, "the input"
+	if path != "-" {
+		if file, err = os.Open(path); err != nil {
+			return reading.Document{}, err
+		}
+		defer file.Close()
+		name = redact.String(path)
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return reading.Document{}, err
+	}
+	return reading.Load(name, file, info.Size())
+}
+
+// gistOf is the head, the errors and the tail, for the answers that take only a little text.
+func gistOf(documents []reading.Document) string {
+	var texts []string
+	for _, document := range documents {
+		text, _ := termtext.Read(strings.NewReader(document.Text))
+		texts = append(texts, redact.String(text))
+	}
+	return strings.Join(texts, "\n\n")
 }

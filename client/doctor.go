@@ -82,8 +82,8 @@ func (a *app) printFindings(findings []finding) {
 
 func (e *examination) readSettings() {
 	var err error
-	if e.settings, err = config.Load(); err != nil {
-		e.find("settings", broken, "%v\nNothing is stored until that is mended.", err)
+	if e.settings, err = loadSettings(); err != nil {
+		e.find("settings", broken, "%v", err)
 		e.settings.Model = config.NoModel
 	} else if _, err := os.Stat(e.settings.Paths.File()); err != nil {
 		e.find("settings", healthy, "the defaults; `ahem help settings` lists them")
@@ -186,6 +186,14 @@ func (e *examination) disk() {
 func (e *examination) model() {
 	if !e.settings.HasModel() {
 		e.find("model", healthy, "none")
+		return
+	}
+	if server, name, named := e.settings.Server(); named && server.API != config.Ollama {
+		if server.KeyEnv != "" && os.Getenv(string(server.KeyEnv)) == "" {
+			e.find("model", broken, "%s is not set; export it with the key for %s", server.KeyEnv, server.URL.Host)
+		} else {
+			e.find("model", notable, "%s, from %s, as your settings ask; `ahem ask` tries it", name, server.URL)
+		}
 		return
 	}
 	ollama := model.NewOllama(e.settings)

@@ -7,6 +7,7 @@ import (
 
 	"ahem/internal/model"
 	"ahem/internal/suggest"
+	"ahem/internal/suggest/prompt"
 	"ahem/internal/termtext"
 )
 
@@ -25,7 +26,8 @@ func (w *withheld) Chat(_ context.Context, request model.Request, _ func(string)
 	return model.Reply{}, errDryRun
 }
 
-func (a *app) dryRun(ctx context.Context, engine *suggest.Engine, run method, request suggest.Request) error {
+func (a *app) dryRun(ctx context.Context, engine *suggest.Engine, run method, request suggest.Request) (err error) {
+	defer prompt.Recover(&err)
 	held := &withheld{Model: engine.Model}
 	if engine.Model != nil {
 		engine.Model, engine.Embedder = held, nil

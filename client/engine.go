@@ -9,6 +9,7 @@ import (
 	"ahem/internal/config"
 	"ahem/internal/model"
 	"ahem/internal/suggest"
+	"ahem/internal/suggest/prompt"
 	"ahem/internal/wire"
 )
 
@@ -21,14 +22,22 @@ type answerer struct {
 	noCache bool
 	// waiting says what the model is being waited for, if it is.
 	waiting atomic.Value
+	// step says how far a long answer has come.
+	step atomic.Value
+	// remote names the other machine that the last reply came from.
+	remote atomic.Value
 }
 
 func newAnswerer(settings config.Config) *answerer {
 	a := &answerer{settings: settings, link: newLink(settings.Paths)}
-	a.Engine = suggest.Engine{Memory: a.link, RecipeDir: settings.Paths.Recipes(), CacheDir: settings.Paths.Cache}
+	a.Engine = suggest.Engine{Memory: a.link, RecipeDir: settings.Paths.Recipes(), CommandFile: settings.Paths.Commands(), CacheDir: settings.Paths.Cache}
 	if settings.HasModel() {
-		ollama := model.NewOllama(settings)
-		a.Model = sharedModel{ollama, a}
+		server := model.Open(settings)
+		a.Model = sharedModel{server, a}
+		ollama, ok := server.(*model.Ollama)
+		if !ok {
+			ollama = model.NewOllama(settings)
+		}
 		if !strings.EqualFold(settings.EmbeddingModel, config.NoModel) {
 			a.Embedder = ollama
 		}
@@ -38,16 +47,36 @@ func newAnswerer(settings config.Config) *answerer {
 
 func (a *answerer) status() string {
 	status, _ := a.waiting.Load().(string)
+	if step, _ := a.step.Load().(string); step != "" && status == "thinking" {
+		return step
+	}
 	return status
+}
+
+// run labels an answer from another machine, and names a mistake in the user's templates.
+func (a *answerer) run(ctx context.Context, run method, request suggest.Request) (answer suggest.Answer, err error) {
+	defer prompt.Recover(&err)
+	a.remote.Store("")
+	answer, err = run(&a.Engine, ctx, request)
+	answer.Remote, _ = a.remote.Load().(string)
+	return answer, err
 }
 
 // sharedModel takes a reply from the daemon when that has prefetched or cached it, and else asks the model.
 type sharedModel struct {
-	*model.Ollama
+	model.Server
 	answerer *answerer
 }
 
 func (m sharedModel) Chat(ctx context.Context, request model.Request, onText func(string)) (model.Reply, error) {
+	reply, err := m.chat(ctx, request, onText)
+	if err == nil {
+		m.answerer.remote.Store(m.Remote(ctx))
+	}
+	return reply, err
+}
+
+func (m sharedModel) chat(ctx context.Context, request model.Request, onText func(string)) (model.Reply, error) {
 	m.answerer.waiting.Store("thinking")
 	defer m.answerer.waiting.Store("")
 	key, link := m.Key(request), m.answerer.link
@@ -67,7 +96,7 @@ func (m sharedModel) Chat(ctx context.Context, request model.Request, onText fun
 		// A prefetch broke off, and a second reply cannot be streamed onto the first.
 		onText = nil
 	}
-	reply, err := m.Ollama.Chat(ctx, request, onText)
+	reply, err := m.Server.Chat(ctx, request, onText)
 	if err == nil {
 		_, _ = call(ctx, link, false, wire.Cache, wire.Reply{Key: key, Text: reply.Text, Done: true, CutOff: reply.CutOff})
 	}

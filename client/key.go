@@ -55,7 +55,7 @@ func (a *app) runPrompt(ctx context.Context, press *keyPress) error {
 		return err
 	}
 	defer tty.Close()
-	settings, settingsErr := config.Load()
+	settings, settingsErr := loadSettings()
 	if settingsErr != nil {
 		// The mistake may be in the very setting that turns the model off.
 		settings.Model = config.NoModel
@@ -152,8 +152,8 @@ func readsAsWords(line string) bool {
 	isSyntax := func(word string) bool {
 		return len(word) > 1 && word[0] == '-' || strings.ContainsAny(word, `|&;<>$="`) || word[0] == '\''
 	}
-	switch {
-	case strings.HasPrefix(line, "#"), slices.Contains([]string{"how", "what", "why"}, words[0]), strings.HasSuffix(line, "？"):
+	switch _, _, isSlash := suggest.Slash(line); {
+	case isSlash, strings.HasPrefix(line, "#"), slices.Contains([]string{"how", "what", "why"}, words[0]), strings.HasSuffix(line, "？"):
 		return true
 	case slices.ContainsFunc(words, isSyntax):
 		return false
@@ -166,21 +166,21 @@ func readsAsWords(line string) bool {
 func (k *keyPress) answer(ctx context.Context, question string, seen []string, onText func(string)) (suggest.Answer, error) {
 	request, run := k.request, method((*suggest.Engine).Fix)
 	if request.OnText = onText; question != "" {
-		request.Question, run = k.masker.Mask(question), (*suggest.Engine).Ask
+		request.Question, run = k.masker.Mask(question), k.asking
 	}
 	if paths := picturesToSend(question, request); len(paths) > 0 && k.Model != nil {
-		return lookingInPrompt(paths)(&k.Engine, ctx, request)
+		return k.run(ctx, lookingInPrompt(paths), request)
 	}
 	if len(seen) > 0 {
 		quick := k.Engine
 		quick.Model, request.Candidates = nil, maxCandidates
-		answer, err := run(&quick, ctx, request)
-		if err != nil || slices.ContainsFunc(answer.Candidates, func(c suggest.Candidate) bool { return !slices.Contains(seen, c.Command) }) {
-			return answer, err
+		answer, _ := run(&quick, ctx, request)
+		if slices.ContainsFunc(answer.Candidates, func(c suggest.Candidate) bool { return !slices.Contains(seen, c.Command) }) {
+			return answer, nil
 		}
 		request.Candidates, request.Rejected = 1, seen
 	}
-	answer, err := run(&k.Engine, ctx, request)
+	answer, err := k.run(ctx, run, request)
 	if at := answer.Location; at != nil && len(answer.Candidates) == 0 && len(seen) == 0 {
 		answer.Candidates = editorAt(request.Machine, *at)
 	}
@@ -218,7 +218,7 @@ func (k *keyPress) tell(ctx context.Context, result prompt.Result) {
 	if result.Question == "" && result.Chosen >= 0 && k.request.Failure != nil && result.Answer.Location == nil {
 		told.Fixing = k.request.Failure.Counter
 	}
-	if told.Fixing > 0 || result.Question != "" && result.Kept {
+	if told.Fixing > 0 || isRemembered(result.Question) && result.Kept {
 		_, _ = call(context.WithoutCancel(ctx), k.link, false, wire.Tell, told)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/image/draw"
 
 	"ahem/client/render"
+	"ahem/internal/model"
 	"ahem/internal/suggest"
 )
 
@@ -35,8 +36,11 @@ func (a *app) looking(paths []string, tell func(string)) method {
 			pictures = append(pictures, encodePNG(sent))
 			names = append(names, fmt.Sprintf("%s (%d×%d)", opened.name, sent.Rect.Dx(), sent.Rect.Dy()))
 		}
-		if ollama, sends := engine.Model.(sharedModel); sends {
-			chosen, err := ollama.ChooseVision(ctx)
+		if shared, sends := engine.Model.(sharedModel); sends {
+			chosen, err := model.Installed{Name: shared.answerer.settings.Model}, error(nil)
+			if ollama, ok := shared.Server.(*model.Ollama); ok {
+				chosen, err = ollama.ChooseVision(ctx)
+			}
 			if err != nil {
 				return suggest.Answer{}, err
 			}

@@ -21,7 +21,7 @@ import (
 
 // setUpModel fails only where the user asked for something that could not be done. Having no model is a notice.
 func (d *dialog) setUpModel(ctx context.Context, settings config.Config, modelFile string) error {
-	if !settings.HasModel() && modelFile == "" {
+	if _, _, elsewhere := settings.Server(); (!settings.HasModel() || elsewhere) && modelFile == "" {
 		return nil
 	}
 	ollama := model.NewOllama(settings)

@@ -55,7 +55,7 @@ func (s *shell) view(counter int64) (recent []record.Command, failure *record.Co
 func (d *daemon) tell(_ context.Context, s *shell, told wire.Told) (wire.Nothing, error) {
 	if s != nil {
 		d.drain(s)
-		s.offer = &told
+		told.After, s.offer = s.seen, &told
 		if told.Question != "" {
 			s.turns = append(s.turns[max(0, len(s.turns)-keptTurns+1):], told.Turn)
 		}

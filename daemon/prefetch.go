@@ -12,6 +12,7 @@ import (
 	"ahem/internal/record"
 	"ahem/internal/suggest"
 	"ahem/internal/suggest/memory"
+	"ahem/internal/suggest/prompt"
 	"ahem/internal/wire"
 )
 
@@ -43,7 +44,7 @@ func (d *daemon) prefetch(s *shell, failure *command) {
 	engine := suggest.Engine{Model: recording{d, ollama}, Memory: ownMemory{d, s, env}, RecipeDir: d.paths.Recipes(), CacheDir: d.paths.Cache}
 	request := suggest.Request{Machine: suggest.MachineOf(*open, env), Failure: open, Recent: recent, Candidates: 1}
 	d.startJob(s, func(ctx context.Context) {
-		if ollama.Local() && !onBattery() && ollama.Loaded(ctx) {
+		if ollama.Remote(ctx) == "" && !onBattery() && ollama.Loaded(ctx) && prompt.Customise(d.paths) == nil {
 			_, _ = engine.Fix(ctx, request)
 		}
 	})
@@ -89,7 +90,7 @@ func (d *daemon) moved(_ context.Context, s *shell, _ wire.Nothing) (wire.Nothin
 func (d *daemon) warm(_ context.Context, _ *shell, warming wire.Warming) (wire.Nothing, error) {
 	ollama := d.ollama(warming.Env)
 	d.work.Go(func() {
-		if ollama.Load(d.life) != nil || !warming.Fixing {
+		if ollama.Load(d.life) != nil || !warming.Fixing || prompt.Customise(d.paths) != nil {
 			return
 		}
 		d.locked(func() {

@@ -24,7 +24,7 @@ type comparison struct {
 // dumps write down all of a shell's state that can be asked for, a line to an item.
 var dumps = map[string]string{
 	"bash": `{
-set -o; trap -p; set +eu; trap - ERR
+set -o; trap -p; set +aeu; trap - ERR; declare -p IFS; unset IFS
 for name in $(compgen -v); do printf 'variable %s %q\n' "$name" "$(declare -p "$name")"; done
 compgen -A function -P 'function '; alias; shopt; jobs; umask; ulimit -a
 for map in emacs vi-insert vi-command; do bind -m $map -p -s -X | sed "s/^/key $map /"; done

@@ -228,7 +228,7 @@ func (s *session) collect() {
 	case len(fresh) == 0:
 		s.problem = "no other command"
 	default:
-		s.selected = len(s.answer.Candidates)
+		s.selected, s.answer.Remote = len(s.answer.Candidates), found.Remote
 		s.answer.Candidates = append(s.answer.Candidates, fresh...)
 		if found.Conclusion != "" {
 			s.answer.Conclusion = found.Conclusion

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -23,7 +24,15 @@ func (s Style) Answer(answer suggest.Answer) []string {
 	if at := answer.Location; at != nil && len(answer.Candidates) == 0 {
 		lines = append(lines, s.Dim(s.OneLine(fmt.Sprintf("  see %s:%d", at.File, at.Line))))
 	}
-	return append(lines, s.Near(answer)...)
+	return slices.Concat(lines, s.Near(answer), s.Remote(answer.Remote))
+}
+
+// Remote labels an answer that came from another machine.
+func (s Style) Remote(host string) []string {
+	if host == "" {
+		return nil
+	}
+	return s.Wrap(s.Warn("remote: answered off this machine, by " + termtext.Printable(host)))
 }
 
 // Near lists the commands that do not quite meet a request.

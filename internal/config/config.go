@@ -9,8 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/BurntSushi/toml"
 )
@@ -25,19 +27,21 @@ var Example string
 
 // Config holds the settings. example.toml describes each.
 type Config struct {
-	Model          string   `toml:"model"`
-	EmbeddingModel string   `toml:"embedding_model"`
-	OllamaHost     string   `toml:"ollama_host"`
-	CloudModels    bool     `toml:"cloud_models"`
-	KeepAlive      Duration `toml:"keep_alive"`
-	Prefetch       bool     `toml:"prefetch"`
-	Capture        Capture  `toml:"capture"`
-	Store          Store    `toml:"store"`
-	KeepDays       Count    `toml:"keep_days"`
-	KeepCommands   Count    `toml:"keep_commands"`
-	Ignore         []Glob   `toml:"ignore"`
-	Keys           Keys     `toml:"keys"`
-	Timeouts       Timeouts `toml:"timeouts"`
+	Model          string            `toml:"model"`
+	EmbeddingModel string            `toml:"embedding_model"`
+	OllamaHost     string            `toml:"ollama_host"`
+	CloudModels    bool              `toml:"cloud_models"`
+	KeepAlive      Duration          `toml:"keep_alive"`
+	Prefetch       bool              `toml:"prefetch"`
+	Capture        Capture           `toml:"capture"`
+	Store          Store             `toml:"store"`
+	KeepDays       Count             `toml:"keep_days"`
+	KeepCommands   Count             `toml:"keep_commands"`
+	Ignore         []Glob            `toml:"ignore"`
+	Keys           Keys              `toml:"keys"`
+	Timeouts       Timeouts          `toml:"timeouts"`
+	Advisors       []string          `toml:"advisors"`
+	Servers        map[string]Server `toml:"servers"`
 
 	Paths Paths `toml:"-"`
 }
@@ -110,16 +114,28 @@ func Read(paths Paths) (Config, error) {
 // HasModel is false for a user who chose to have none.
 func (c Config) HasModel() bool { return !strings.EqualFold(c.Model, NoModel) }
 
-func decode(text string, config *Config) error {
-	meta, err := toml.Decode(text, config)
+// DecodeTOML names each mistake with its line. The hint says where to find the names that exist.
+func DecodeTOML(text string, into any, hint string) error {
+	meta, err := toml.Decode(text, into)
 	if parse, ok := errors.AsType[toml.ParseError](err); ok {
 		return fmt.Errorf("line %d: %s", parse.Position.Line, parse.Message)
 	} else if err != nil {
 		return errors.New(strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	if unknown := meta.Undecoded(); len(unknown) > 0 {
-		return fmt.Errorf("line %d: there is no setting called %s; `ahem help settings` lists them",
-			lineOf(text, unknown[0]), unknown[0])
+		return fmt.Errorf("line %d: there is no setting called %s; %s", lineOf(text, unknown[0]), unknown[0], hint)
+	}
+	return nil
+}
+
+func decode(text string, config *Config) error {
+	if err := DecodeTOML(text, config, "`ahem help settings` lists them"); err != nil {
+		return err
+	}
+	for name, server := range config.Servers {
+		if server.URL.URL == nil {
+			return fmt.Errorf("line %d: the server %s has no url; add one", lineOf(text, toml.Key{"servers", name}), name)
+		}
 	}
 	return nil
 }
@@ -153,4 +169,13 @@ func SetModel(paths Paths, name string) error {
 		return err
 	}
 	return os.WriteFile(paths.File(), fmt.Appendf(nil, "model = %q\n%s", name, rest), 0o600)
+}
+
+// ReadText reads a file that the user has written, whatever its line ends.
+func ReadText(path string) (string, error) {
+	text, err := os.ReadFile(path)
+	if err == nil && (!utf8.Valid(text) || slices.Contains(text, 0)) {
+		return "", fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", path)
+	}
+	return strings.ReplaceAll(strings.TrimPrefix(string(text), "\ufeff"), "\r\n", "\n"), err
 }

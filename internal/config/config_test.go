@@ -9,7 +9,7 @@ import (
 func TestExampleHoldsTheDefaults(t *testing.T) {
 	var config Config
 	err := decode(Example, &config)
-	if config.Ignore = nil; err != nil || !reflect.DeepEqual(config, Default(Paths{})) {
+	if config.Ignore, config.Advisors = nil, nil; err != nil || !reflect.DeepEqual(config, Default(Paths{})) {
 		t.Errorf("%+v, %v", config, err)
 	}
 }
@@ -21,6 +21,8 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		"\nignored = [\n'a',\n]":            "line 2: there is no setting called ignored",
 		"\n\nstore = 'ram'":                 `line 3: "ram" is not one of`,
 		"keep_alive = 30":                   `line 1: "30" is not a length of time`,
+		"\n[servers.a]\napi = 'ollama'":     "line 2: the server a has no url",
+		"[servers.a]\nkey_env = 'sk-abc'":   "line 2: this takes the name of a variable",
 		"keep_days = 0":                     "line 1: 0 is not a whole number",
 		"prefetch = 'yes'":                  "line 1",
 		"\nmodel = llama":                   "line 2",

@@ -49,6 +49,15 @@ func (p Paths) File() string { return filepath.Join(p.Config, "config.toml") }
 // Recipes holds the user's own recipes.
 func (p Paths) Recipes() string { return filepath.Join(p.Config, "recipes") }
 
+// Templates holds the user's own prompts.
+func (p Paths) Templates() string { return filepath.Join(p.Config, "templates") }
+
+// Notes holds what the user wants a model always to know.
+func (p Paths) Notes() string { return filepath.Join(p.Config, "notes.md") }
+
+// Commands holds the user's own slash commands.
+func (p Paths) Commands() string { return filepath.Join(p.Config, "commands.toml") }
+
 // Database is the record.
 func (p Paths) Database() string { return filepath.Join(p.Data, "ahem.db") }
 

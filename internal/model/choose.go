@@ -3,11 +3,14 @@ package model
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/ollama/ollama/api"
+
+	"ahem/internal/config"
 )
 
 // The models that setup offers, for a machine with a GPU and for any other.
@@ -67,7 +70,7 @@ func (o *Ollama) ChooseEmbedder(ctx context.Context) (Installed, error) {
 
 func (o *Ollama) choose(ctx context.Context, name, capability, mend string) (Installed, error) {
 	if isCloudName(name) && !o.config.CloudModels {
-		return Installed{}, o.refuseCloud(name)
+		return Installed{}, refuseCloud(name, o.config)
 	}
 	installed, err := o.Installed(ctx)
 	if err != nil {
@@ -76,15 +79,33 @@ func (o *Ollama) choose(ctx context.Context, name, capability, mend string) (Ins
 	if name != "" {
 		return o.named(installed, name)
 	}
+	for candidate := range o.able(ctx, installed, capability) {
+		return candidate, nil
+	}
+	return Installed{}, unavailable("Ollama has no local model for %s; get one with %s", capability, mend)
+}
+
+// ChatModels names the local models that can chat, the most suitable first.
+func (o *Ollama) ChatModels(ctx context.Context) (names []string, err error) {
+	installed, err := o.Installed(ctx)
+	for candidate := range o.able(ctx, installed, "completion") {
+		names = append(names, candidate.Name)
+	}
+	return names, err
+}
+
+// able yields the local models with a capability, the most suitable first.
+func (o *Ollama) able(ctx context.Context, installed []Installed, capability string) iter.Seq[Installed] {
 	ranked := slices.SortedStableFunc(slices.Values(installed), func(a, b Installed) int {
 		return cmp.Or(cmp.Compare(b.suitability(), a.suitability()), strings.Compare(a.Name, b.Name))
 	})
-	for _, candidate := range ranked {
-		if !candidate.Remote && o.can(ctx, candidate, capability) {
-			return candidate, nil
+	return func(yield func(Installed) bool) {
+		for _, candidate := range ranked {
+			if !candidate.Remote && o.can(ctx, candidate, capability) && !yield(candidate) {
+				return
+			}
 		}
 	}
-	return Installed{}, unavailable("Ollama has no local model for %s; get one with %s", capability, mend)
 }
 
 func (o *Ollama) named(installed []Installed, name string) (Installed, error) {
@@ -95,14 +116,14 @@ func (o *Ollama) named(installed []Installed, name string) (Installed, error) {
 	case i < 0:
 		return Installed{}, unavailable("Ollama has no model called %s; get it with `ollama pull %[1]s`", name)
 	case installed[i].Remote && !o.config.CloudModels:
-		return Installed{}, o.refuseCloud(name)
+		return Installed{}, refuseCloud(name, o.config)
 	}
 	return installed[i], nil
 }
 
-func (o *Ollama) refuseCloud(name string) error {
+func refuseCloud(name string, settings config.Config) error {
 	return unavailable("%s runs on another machine, so nothing was sent; to allow that, put cloud_models = true in %s",
-		name, o.config.Paths.File())
+		name, settings.Paths.File())
 }
 
 // can asks Ollama about one model when the list did not say, as older servers' lists do not.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"context"
 	"errors"
 	"fmt"
 )
@@ -12,6 +13,14 @@ type unavailableError struct{ message string }
 
 func (e unavailableError) Error() string { return e.message }
 func (e unavailableError) Unwrap() error { return ErrUnavailable }
+
+// knownCause is the error, if a time limit, an interrupt or one of our own refusals lies behind it.
+func knownCause(ctx context.Context, err error) error {
+	if ours, ok := errors.AsType[unavailableError](err); ok && ctx.Err() == nil {
+		return ours
+	}
+	return context.Cause(ctx)
+}
 
 func unavailable(format string, args ...any) error {
 	return unavailableError{fmt.Sprintf(format, args...)}

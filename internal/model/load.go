@@ -2,9 +2,6 @@ package model
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/json"
-	"fmt"
 	"slices"
 
 	"github.com/ollama/ollama/api"
@@ -32,7 +29,18 @@ func (o *Ollama) Load(ctx context.Context) error {
 }
 
 // Key is the same for two requests only if they ask the same of the same model.
-func (o *Ollama) Key(request Request) string {
-	text, _ := json.Marshal(request)
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(text, o.Address, o.config.Model)))
+func (o *Ollama) Key(request Request) string { return requestKey(request, o.Address, o.config.Model) }
+
+const ollamaCloud = "Ollama's cloud"
+
+// Remote names the other machine that prompts go to, if there is one.
+func (o *Ollama) Remote(ctx context.Context) string {
+	if o.Address != nil && !o.Local() {
+		return o.Address.Hostname()
+	} else if !o.config.CloudModels {
+		return ""
+	} else if chosen, _ := o.Choose(ctx); chosen.Remote {
+		return ollamaCloud
+	}
+	return ""
 }

@@ -38,6 +38,9 @@ func NewOllama(settings config.Config) *Ollama {
 
 // NewOllamaAt is NewOllama with another process's OLLAMA_HOST.
 func NewOllamaAt(settings config.Config, hostVariable string) *Ollama {
+	if server, name, ok := settings.Server(); ok && server.API == config.Ollama {
+		settings.OllamaHost, settings.Model = server.URL.String(), name
+	}
 	named := settings.OllamaHost != ""
 	address, err := parseHost(cmp.Or(settings.OllamaHost, hostVariable))
 	if err == nil && !named && !isLoopback(address) {
@@ -129,11 +132,8 @@ var ErrNotRunning = errors.New("no Ollama is running")
 
 // explain turns a failed call into its cause and the next step.
 func (o *Ollama) explain(ctx context.Context, err error) error {
-	if cause := context.Cause(ctx); cause != nil {
-		return cause
-	}
-	if ours, ok := errors.AsType[unavailableError](err); ok {
-		return ours
+	if known := knownCause(ctx, err); known != nil {
+		return known
 	}
 	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
 		mend := "install it with `ahem setup`"

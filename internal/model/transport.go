@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"syscall"
 	"time"
 
@@ -14,7 +15,8 @@ import (
 
 var errNotLoopback = errors.New("not a loopback address")
 
-// directClient uses no proxy and follows no redirect. Unless remote, it connects to loopback addresses alone.
+// directClient follows no redirect, and shows no proxy a prompt: only a TLS connection may pass through one. Unless
+// remote, it connects to loopback addresses alone.
 func directClient(timeouts config.Timeouts, remote bool) *http.Client {
 	dialer := &net.Dialer{Timeout: time.Duration(timeouts.Connect)}
 	if !remote {
@@ -25,8 +27,15 @@ func directClient(timeouts config.Timeouts, remote bool) *http.Client {
 			return nil
 		}
 	}
+	transport := &http.Transport{DialContext: dialer.DialContext, TLSHandshakeTimeout: dialer.Timeout, IdleConnTimeout: time.Minute}
+	transport.Proxy = func(request *http.Request) (*url.URL, error) {
+		if !remote || request.URL.Scheme != "https" {
+			return nil, nil
+		}
+		return http.ProxyFromEnvironment(request)
+	}
 	return &http.Client{
-		Transport: &http.Transport{DialContext: dialer.DialContext, IdleConnTimeout: time.Minute},
+		Transport: retrying{transport},
 		CheckRedirect: func(*http.Request, []*http.Request) error {
 			return unavailable("the model's server answered with a redirect, which ahem never follows; give its real address")
 		},

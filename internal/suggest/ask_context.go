@@ -16,8 +16,8 @@ func (a *asking) context() string {
 	}
 	vague := a.reading.Vague()
 	var sections []string
-	if n := len(a.Turns); n > 0 && vague {
-		sections = append(sections, turnsText(a.Turns[max(0, n-2):], budget/2))
+	if len(a.Turns) > 0 && (vague || a.wantsWords()) {
+		sections = append(sections, conversation(a.Turns, a.Recent, budget/2))
 		budget -= len(sections[0])
 	}
 	if a.Failure != nil && (a.reading.Says("failure") || vague && len(a.Turns) == 0 || a.mentions(a.Failure.Output)) {
@@ -40,14 +40,6 @@ func (a *asking) lastWithOutput() *record.Command {
 		}
 	}
 	return nil
-}
-
-func turnsText(turns []Turn, budget int) string {
-	var lines []string
-	for _, turn := range turns {
-		lines = append(lines, "Asked before: "+turn.Question, strings.TrimSpace("Answered: "+turn.Conclusion+"\n"+turn.Command))
-	}
-	return excerpt(strings.Join(lines, "\n"), budget)
 }
 
 func commandText(command record.Command, budget int) string {

@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -57,7 +58,7 @@ func (a *asking) fallsShort(candidate Candidate, nearest []recipes.Match) bool {
 // converse answers in words, which stream, and offers the command that they end with if it passes the checks.
 func (a *asking) converse(ctx context.Context, about string) error {
 	question, onText := a.question(), a.OnText
-	question.Context = about
+	question.Context = cmp.Or(about, conversation(a.Turns, a.Recent, a.Model.Budget()/2))
 	if len(a.answer.Candidates) > 0 {
 		onText = nil
 	}

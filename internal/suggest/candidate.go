@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"ahem/internal/check"
+	"ahem/internal/model"
 )
 
 // checked makes a candidate of a command, which may be offered only if there are no problems.
@@ -22,4 +23,16 @@ func candidateOf(command, note string, source Source, report check.Report) Candi
 		candidate.RiskReason = report.Reason
 	}
 	return candidate
+}
+
+// fromReply keeps a reply's words, and its command if that passes the checks.
+func fromReply(ctx context.Context, machine check.Machine, reply model.Reply, note string) Answer {
+	parsed := parseReply(reply)
+	answer := Answer{Conclusion: parsed.Conclusion, Confidence: wordsConfidence}
+	if candidate, problems := checked(ctx, machine, parsed.Command, note, FromModel); len(problems) == 0 {
+		answer.Candidates, answer.Confidence = []Candidate{candidate}, untestedConfidence
+	} else if answer.Empty() {
+		answer.Confidence = 0
+	}
+	return answer
 }

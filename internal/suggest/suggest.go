@@ -48,6 +48,8 @@ type Answer struct {
 	Location *Location `json:"location,omitempty"`
 	// Near holds commands that are close to a request but do not meet it. They never go on the line.
 	Near []Candidate `json:"near,omitempty"`
+	// Remote names the other machine whose model had a part in the answer.
+	Remote string `json:"remote,omitempty"`
 }
 
 // Empty reports whether there is neither a command nor an explanation.
@@ -58,6 +60,8 @@ type Turn struct {
 	Question   string `json:"question"`
 	Conclusion string `json:"conclusion"`
 	Command    string `json:"command"`
+	// After is the counter of the shell's last command before the question.
+	After int64 `json:"after"`
 }
 
 // Request is what there is to answer. All of its text is already masked.
@@ -105,6 +109,8 @@ type Engine struct {
 	Memory   Memory
 	// RecipeDir holds the user's own recipes.
 	RecipeDir string
+	// CommandFile holds the user's own slash commands.
+	CommandFile string
 	// CacheDir holds what can be worked out again, such as embeddings. It may be missing or read-only.
 	CacheDir string
 }

@@ -132,6 +132,7 @@ type Turn struct {
 	Question   string `json:"question"`
 	Conclusion string `json:"conclusion"`
 	Command    string `json:"command"`
+	After      int64  `json:"after"`
 }
 
 // Told is an answer that the user was given. Its text is masked.

@@ -50,7 +50,7 @@ func essence(output string, limit int) string {
 	lines := slices.DeleteFunc(strings.Split(output, "\n"), isNoise)
 	order := make([]int, len(lines))
 	for i := range lines {
-		lines[i], order[i] = clip(strings.TrimRight(lines[i], " \r"), min(longestLine, limit)), i
+		lines[i], order[i] = clipMiddle(strings.TrimRight(lines[i], " \r"), min(longestLine, limit)), i
 	}
 	rank := func(i int) int {
 		if lower := strings.ToLower(lines[i]); i == 0 || strings.Contains(lower, "error") || strings.Contains(lower, "fatal") || strings.Contains(lower, "fail") {

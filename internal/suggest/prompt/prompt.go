@@ -26,15 +26,17 @@ func turn(role string) string { return turnMark + role + "\n" }
 // render runs a template, in which {{turn "user"}} starts a message.
 func render(name string, data any) []model.Message {
 	var text strings.Builder
-	if err := templates().ExecuteTemplate(&text, name, data); err != nil {
-		panic(err) // the templates are embedded, and tests run each of them
+	own := current()
+	if err := own.templates().ExecuteTemplate(&text, name, data); err != nil {
+		panic(mistake{err})
 	}
 	var messages []model.Message
-	for _, part := range strings.Split(text.String(), turnMark)[1:] {
-		role, content, _ := strings.Cut(part, "\n")
-		messages = append(messages, model.Message{Role: role, Content: strings.TrimSpace(content)})
+	for i, part := range strings.Split(model.User+"\n"+text.String(), turnMark) {
+		if role, content, _ := strings.Cut(part, "\n"); i > 0 || strings.TrimSpace(content) != "" {
+			messages = append(messages, model.Message{Role: role, Content: strings.TrimSpace(content)})
+		}
 	}
-	return messages
+	return own.withNotes(name, messages)
 }
 
 // clip keeps the start of a text, without the mark that divides messages.
@@ -44,6 +46,14 @@ func clip(text string, limit int) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:max(0, limit)], "") + "…"
+}
+
+// clipMiddle keeps both ends of a line, since a long one often ends with its error.
+func clipMiddle(line string, limit int) string {
+	if len(line) <= limit {
+		return clip(line, limit)
+	}
+	return clip(line, limit/2) + strings.ToValidUTF8(clip(line[len(line)-limit/2:], limit), "")
 }
 
 // Warm is the fixed part of the prompt for a failure. Sending it leaves that part in the server's cache.

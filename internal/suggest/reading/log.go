@@ -1,0 +1,134 @@
+package reading
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ahem/internal/redact"
+	"ahem/internal/termtext"
+)
+
+const (
+	// digestTokens is less than a window, since a log's lines repeat and a CPU reads slowly.
+	digestTokens = 1400
+	// maxKinds bounds the memory that a log of all different errors can take.
+	maxKinds   = 5000
+	longLine   = 300
+	traceLines = 2
+)
+
+// isLog goes by the name, by lines that begin with a time or hold a level, and for a huge text by its having errors.
+func isLog(document Document, huge bool) bool {
+	lines, logLike := strings.Split(document.Text[:min(len(document.Text), 16<<10)], "\n"), 0
+	for _, line := range lines {
+		start := line[:min(len(line), 48)]
+		if strings.Count(start, ":") >= 2 && strings.ContainsAny(start, "0123456789") || slices.ContainsFunc([]string{"INFO", "DEBUG", "WARN", `"level"`},
+			func(level string) bool { return strings.Contains(line, level) }) {
+			logLike++
+		}
+	}
+	return strings.Contains(document.Name, ".log") || logLike*3 > len(lines) ||
+		huge && len(lines) > 100 && !strings.Contains(document.Name, ".") && termtext.IsErrorLine(document.Text)
+}
+
+// kind is a group of lines that differ only in their numbers.
+type kind struct {
+	number, count int
+	// text is the first of them, with the indented lines that follow it.
+	text  string
+	asked bool
+}
+
+// digest chooses from a log each kind of error, the lines that the question names, and the tail.
+func digest(document Document, question string) (Part, string) {
+	kinds, total := kindsIn(document.Text, keywords(question))
+	tail := tailOf(document.Text, digestTokens/3)
+	// What was asked for comes first, and then the rare errors, which a flood of a common one would hide.
+	slices.SortStableFunc(kinds, func(a, b *kind) int {
+		rank := func(k *kind) int { return map[bool]int{true: 0, false: 1}[k.asked && k.count <= total/20] }
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.count, b.count), cmp.Compare(b.number, a.number))
+	})
+	if len(kinds) > 0 {
+		commonest := slices.MaxFunc(kinds, func(a, b *kind) int { return cmp.Compare(a.count, b.count) })
+		kinds = slices.Insert(slices.DeleteFunc(kinds, func(k *kind) bool { return k == commonest }), 0, commonest)
+	}
+	chosen, room := 0, digestTokens-Tokens(strings.Join(tail, "\n"))
+	for ; chosen < len(kinds) && room > 0; chosen++ {
+		room -= Tokens(kinds[chosen].text) + 12
+	}
+	slices.SortFunc(kinds[:chosen], func(a, b *kind) int { return cmp.Compare(a.number, b.number) })
+	var text strings.Builder
+	for _, k := range kinds[:chosen] {
+		if fmt.Fprintf(&text, "line %d", k.number); k.count > 1 {
+			fmt.Fprintf(&text, ", and %d more like it", k.count-1)
+		}
+		fmt.Fprintf(&text, ": %s\n", k.text)
+	}
+	fmt.Fprintf(&text, "The last lines:\n%s", strings.Join(tail, "\n"))
+	return Part{document.Name + ", its errors and its end", text.String()}, fmt.Sprintf(
+		"Of the %d lines in %s, only the last %d and one each of %d of its %d kinds of error or matching line were read; the rest was left out.",
+		total, document.Name, len(tail), chosen, len(kinds))
+}
+
+func kindsIn(text string, words []string) (kinds []*kind, total int) {
+	byShape := map[string]*kind{}
+	var shape []byte
+	var open *kind
+	for line := range strings.Lines(text) {
+		total++
+		if open != nil && (line[0] == ' ' || line[0] == '\t') && strings.Count(open.text, "\n") < traceLines {
+			open.text += "\n" + shown(line)
+			continue
+		}
+		open = nil
+		lower := strings.ToLower(line[:min(len(line), 4*longLine)])
+		asked := slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lower, word) })
+		if !asked && !isTrouble(lower) {
+			continue
+		}
+		shape = shapeOf(shape[:0], lower)
+		if known := byShape[string(shape)]; known != nil {
+			known.count++
+		} else if len(kinds) < maxKinds {
+			open = &kind{total, 1, shown(line), asked}
+			byShape[string(shape)], kinds = open, append(kinds, open)
+		}
+	}
+	return kinds, total
+}
+
+func isTrouble(lower string) bool {
+	return termtext.IsErrorLine(lower) || slices.ContainsFunc([]string{"fail", "crit", "traceback", "killed", "timed out", "refused", "out of memory", "segfault", "no such", "warn"},
+		func(word string) bool { return strings.Contains(lower, word) })
+}
+
+// shapeOf leaves out every word that has a digit.
+func shapeOf(shape []byte, line string) []byte {
+	for word := range strings.FieldsSeq(line) {
+		if !strings.ContainsAny(word, "0123456789") && len(shape) < longLine {
+			shape = append(append(shape, word...), ' ')
+		}
+	}
+	return shape
+}
+
+// shown masks a line before it cuts it.
+func shown(line string) string {
+	line = strings.TrimRight(redact.String(clean(termtext.Bound(line))), "\n")
+	if len(line) > longLine {
+		return strings.ToValidUTF8(line[:longLine], "") + "…"
+	}
+	return line
+}
+
+func tailOf(text string, tokens int) (lines []string) {
+	for text = strings.TrimRight(text, "\r\n"); text != "" && tokens > 0; {
+		start := strings.LastIndexByte(text, '\n')
+		line := shown(text[start+1:])
+		lines, text, tokens = append(lines, line), text[:max(0, start)], tokens-Tokens(line)
+	}
+	slices.Reverse(lines)
+	return lines
+}
