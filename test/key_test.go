@@ -107,26 +107,35 @@ func TestLiteralQuestionMark(t *testing.T) {
 	})
 }
 
-func TestTabAsksForAnotherAndDestructiveNeedsYes(t *testing.T) {
+func TestTabAsksForAnother(t *testing.T) {
 	inShells(t, func(t *testing.T, s shell) {
-		h, model := failingHome(t, fenced("It is cold.", "zork thaw"), fenced("The grue is in the way.", "rm grue"))
-		h.write("work/grue", "")
+		h, model := failingHome(t, fenced("It is cold.", "zork thaw"), fenced("It is very cold.", "zork thaw grue"))
 		term := h.open(s, tap)
 		term.run("zork")
 		term.openPrompt()
 		term.await("→ zork thaw")
 		term.press("Tab")
-		term.await("→ rm grue")
+		term.await("2 of 2")
 		wantContains(t, model.asked()[1], "zork thaw")
 		term.press("Up")
-		term.await("→ zork thaw")
+		term.await("1 of 2")
 		term.press("Down", "Enter")
+		term.awaitLine("zork thaw grue")
+	})
+}
+
+func TestDestructiveNeedsYes(t *testing.T) {
+	inShells(t, func(t *testing.T, s shell) {
+		h := newHome(t)
+		h.write("work/lair/grue", "")
+		term := h.open(s, tap)
+		term.run("rm lair")
+		term.typeText("?\ry\r")
 		term.await("Press y")
-		wantContains(t, term.screen(), "destructive")
-		term.press("Enter", "Enter")
-		term.press("y")
-		term.awaitLine("rm grue")
-		wantEqual(t, h.exists("work/grue"), true)
+		wantContains(t, term.screen(), "destructive: ")
+		term.press("Enter", "Enter", "y")
+		term.awaitLine("rm -r lair")
+		wantEqual(t, h.exists("work/lair/grue"), true)
 	})
 }
 
