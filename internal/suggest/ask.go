@@ -36,6 +36,9 @@ func (e *Engine) Ask(ctx context.Context, request Request) (Answer, error) {
 	if a.standsAlone() {
 		a.recall(ctx)
 		a.offerExact(ctx)
+		if e.Model != nil && a.reading.Foreign() && len(a.answer.Candidates) > 0 {
+			a.translate(ctx)
+		}
 	}
 	if e.Model != nil && !a.satisfied() {
 		if err := a.consult(ctx); err != nil && len(a.answer.Candidates) == 0 {
@@ -43,7 +46,7 @@ func (e *Engine) Ask(ctx context.Context, request Request) (Answer, error) {
 		}
 	}
 	if len(a.answer.Candidates) == 0 && !a.wantsWords() && a.Input == "" {
-		a.answer.Near = a.near()
+		a.answer.Near = append(a.near(), a.answer.Near...)
 	}
 	return a.answer, nil
 }
@@ -127,7 +130,7 @@ func (a *asking) consult(ctx context.Context) error {
 		return a.converse(ctx, about)
 	}
 	foreign := a.reading.Foreign()
-	if foreign {
+	if foreign && !slices.ContainsFunc(a.reading.Matches(), recipes.Match.Plausible) {
 		if err := a.restate(ctx); err != nil {
 			return err
 		}

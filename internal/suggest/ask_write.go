@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ahem/internal/check"
+	"ahem/internal/check/shell"
 	"ahem/internal/model"
 	"ahem/internal/redact"
 	"ahem/internal/suggest/prompt"
@@ -34,12 +35,44 @@ func (a *asking) write(ctx context.Context, nearest []recipes.Match) error {
 		}
 		if len(problems) == 0 {
 			sentence, _, _ := strings.Cut(parsed.Conclusion, "\n")
-			a.offer(candidate, sentence, untestedConfidence)
-			return nil
+			return a.offerIfSteady(ctx, request, candidate, sentence)
 		}
 		request = prompt.Retry(request, reply.Text, []string{redact.String(problems[0])})
 	}
 	return nil
+}
+
+// offerIfSteady asks again, with some randomness. A model that knows a command writes the same programs and flags
+// twice, and one that guesses does not. A user who has asked for more commands gets the guess.
+func (a *asking) offerIfSteady(ctx context.Context, request model.Request, candidate Candidate, sentence string) error {
+	if len(a.passedOver()) == 0 {
+		request.Temperature = 1
+		reply, err := a.Model.Chat(ctx, request, nil)
+		if err != nil {
+			return err
+		}
+		if !slices.Equal(skeleton(a.Machine.Shell, parseReply(reply).Command), skeleton(a.Machine.Shell, candidate.Command)) {
+			candidate.Note = "untested, and the model is unsure of it"
+			a.answer.Near = []Candidate{candidate}
+			return nil
+		}
+	}
+	a.offer(candidate, sentence, untestedConfidence)
+	return nil
+}
+
+// skeleton is a command's programs and flags, sorted.
+func skeleton(shellName, command string) (words []string) {
+	script, _ := shell.Parse(shellName, command)
+	for _, call := range script.Calls {
+		for i, word := range call.Words {
+			if i == 0 || word.IsFlag() {
+				words = append(words, word.Text)
+			}
+		}
+	}
+	slices.Sort(words)
+	return words
 }
 
 // fallsShort reports whether an untested command is known to leave out part of the request, or to go beyond it.
@@ -48,7 +81,9 @@ func (a *asking) fallsShort(candidate Candidate, nearest []recipes.Match) bool {
 	unused := slices.ContainsFunc(a.reading.Names(), func(name string) bool {
 		return isASCII(name) && !strings.Contains(command, strings.ToLower(strings.Trim(filepath.Base(name), "*")))
 	})
-	copied := slices.ContainsFunc(nearest, func(m recipes.Match) bool { return !m.Fits() && m.Command == candidate.Command })
+	copied := slices.ContainsFunc(nearest, func(m recipes.Match) bool {
+		return !m.Fits() && !slices.ContainsFunc(strings.Fields(candidate.Command), func(word string) bool { return !strings.Contains(m.Command, word) })
+	})
 	// Nothing that was never run is trusted to delete what it should and to spare the rest.
 	reckless := candidate.Risk == check.Destructive && (!a.reading.Says("delete", "discard") || a.reading.Says("except", "not", "keep"))
 	idle := candidate.Risk == check.ReadOnly && a.reading.Says("inplace", "delete", "move", "rename") && !a.reading.Says("print")

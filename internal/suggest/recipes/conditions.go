@@ -24,6 +24,9 @@ func (q *Request) conditions() []value {
 			singles = append(singles, q.comparisons(c, 0)...)
 		}
 	}
+	for _, c := range q.data.table.columns {
+		singles = slices.Concat(singles, q.opposites(c), q.dateComparisons(c))
+	}
 	singles = append(singles, q.each(q.writtenCondition)...)
 	all := slices.Clone(singles)
 	for i, a := range singles {
@@ -74,13 +77,14 @@ func (q *Request) cellConditions(c *column) []value {
 			}
 		}
 		text := []string{c.name + operator + cell.texts[0]}
-		if c.wordy && c.cells["true"] == "" && c.cells["false"] == "" {
-			values = append(values, value{where, text, cell.score, cell.weak})
-		}
+		before := len(values)
 		for _, name := range q.mentions(c) {
 			if q.adjoins(name, where) || q.adjoins(where, name) && c.wordy && name.first() == where.last()+1 {
-				values = append(values, value{where | name, text, 3, false})
+				values = append(values, value{where | name, text, 5, false})
 			}
+		}
+		if len(values) == before && c.wordy && c.cells["true"] == "" && c.cells["false"] == "" {
+			values = append(values, value{where, text, cell.score, cell.weak})
 		}
 	}
 	return values
@@ -109,7 +113,7 @@ func (q *Request) comparisons(c *column, name span) []value {
 				_, err := strconv.ParseFloat(operand, 64)
 				fits := err == nil && c.numeric()
 				if strings.Contains("~^$", sign[1]) {
-					fits = c.wordy && !q.fillers.has(i) && !q.place.Exists(t.text) && sign[0] != q.tokens[i].stem &&
+					fits = name != 0 && c.wordy && !q.fillers.has(i) && !q.place.Exists(t.text) && sign[0] != q.tokens[i].stem &&
 						q.tokens[word.first()].stem != "with" && holdsPart(c, operand)
 				} else if c.wordy {
 					fits = isOdd(operand) && isDigits(operand[:min(4, len(operand))]) && sign[1] != "="
@@ -119,7 +123,7 @@ func (q *Request) comparisons(c *column, name span) []value {
 					ordered = ordered || q.adjoins(at(i), word) && (name == 0 || q.adjoins(name, at(i)))
 				}
 				if fits && ordered && (name != 0 || sign[1] != "=") {
-					values = append(values, one(name|word|at(i), c.name+sign[1]+operand, 3.2))
+					values = append(values, one(name|word|at(i), c.name+sign[1]+operand, 5))
 				}
 			}
 		}
@@ -143,23 +147,55 @@ func (q *Request) states(c *column, name span) []value {
 	if yes != "" {
 		values = append(values, one(name, c.name+"="+yes, 1.7))
 	}
-	for _, negation := range q.senses["not"] {
-		if q.adjoins(negation, name) {
-			values = append(values, one(negation|name, c.name+"="+no, 3))
+	for _, negation := range slices.Concat(q.senses["not"], q.senses["outof"]) {
+		if q.adjoins(negation, name) && (yes != "" || negation&q.said("outof") == 0) {
+			values = append(values, one(negation|name, c.name+"="+no, 4))
 		}
 	}
 	for _, blank := range slices.Concat(q.senses["empty"], q.senses["missing"]) {
 		if !q.adjoins(blank, name) && !q.adjoins(name, blank) {
 			continue
 		}
-		values = append(values, one(blank|name, c.name+"=", 3))
+		values = append(values, one(blank|name, c.name+"=", 4))
 		for _, negation := range q.senses["not"] {
 			if q.adjoins(negation, blank) {
-				values = append(values, one(negation|blank|name, c.name+"!=", 4))
+				values = append(values, one(negation|blank|name, c.name+"!=", 5))
 			}
 		}
 	}
 	return values
+}
+
+// opposites reads "inactive" and "unpaid".
+func (q *Request) opposites(c *column) []value {
+	_, no := c.truth()
+	return q.each(func(i int, t token) (value, bool) {
+		root := strings.TrimPrefix(strings.TrimPrefix(t.stem, "in"), "un")
+		if cell := c.cells[root]; cell != "" && c.cells[t.stem] == "" {
+			return one(at(i), c.name+"!="+cell, 1.2), root != t.stem
+		}
+		return one(at(i), c.name+"="+no, 1.7), root != t.stem && no != "" && slices.Contains(nameWords(c.name), root)
+	})
+}
+
+// dateComparisons reads "after 2024-02-01" and "in 2024", for a table's only column of dates.
+func (q *Request) dateComparisons(c *column) []value {
+	if !c.dated() || slices.ContainsFunc(q.data.table.columns, func(other *column) bool { return other != c && other.dated() }) {
+		return nil
+	}
+	return append(q.comparisons(c, 0), q.each(func(i int, t token) (value, bool) {
+		period := len(t.text) == 4 && isDigits(t.text) || isMonth(t.text)
+		return one(at(i), c.name+"^"+t.text, 1.5), period && q.follows(i, "in") && holdsPart(c, t.text+"-")
+	})...)
+}
+
+func (c *column) dated() bool {
+	for cell := range c.cells {
+		if len(cell) < len("2006-01-02") || !isMonth(cell[:7]) || !isDigits(cell[:4]) {
+			return false
+		}
+	}
+	return len(c.cells) > 0
 }
 
 // truth gives a yes-or-no column's two values, and "" twice for any other.
@@ -175,5 +211,5 @@ func (c *column) truth() (yes, no string) {
 func (q *Request) writtenCondition(i int, t token) (value, bool) {
 	written := parseCondition(strings.Replace(t.text, "==", "=", 1))
 	c, _ := q.data.table.column(written.column)
-	return one(at(i), written.column+written.operator+strings.Trim(written.operand, `"'`), 3), c != nil && written.operator != ""
+	return one(at(i), written.column+written.operator+strings.Trim(written.operand, `"'`), 5), c != nil && written.operator != ""
 }

@@ -3,6 +3,7 @@ package recipes
 import (
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -26,7 +27,8 @@ func (q *Request) readData() {
 	q.chooseTable()
 	var used span
 	for _, v := range slices.Concat(q.valuesOf("col"), q.valuesOf("where")) {
-		if used |= v.span; !v.weak {
+		if !v.weak {
+			used |= v.span
 			q.entities |= v.span &^ q.fillers
 		}
 	}
@@ -112,15 +114,41 @@ func (q *Request) columns() []value {
 			values, exact = append(values, one(where, c.name, 1.5)), exact|where
 		}
 	}
+	values = append(values, q.columnsByNumber(values)...)
 	return append(values, q.each(func(i int, t token) (value, bool) {
 		holders := slices.DeleteFunc(slices.Clone(q.data.table.columns), func(c *column) bool {
-			return !slices.ContainsFunc(nameWords(c.name), func(word string) bool { return word == t.stem || q.said("~"+word).has(i) })
+			return !slices.ContainsFunc(nameWords(c.name), func(word string) bool {
+				return isFormOf(t.stem, word) || q.said("~"+word).has(i)
+			})
 		})
 		if len(holders) != 1 || (exact | q.fillers | q.data.named).has(i) {
 			return value{}, false
 		}
 		return value{at(i), []string{holders[0].name}, 0.8, q.known.has(i)}, true
 	})...)
+}
+
+// isFormOf reports whether said is word, or its participle: "tagged" for "tag".
+func isFormOf(said, word string) bool {
+	ending, found := strings.CutPrefix(said, word)
+	return found && slices.Contains([]string{"", "d", "ed", word[len(word)-1:] + "ed"}, ending)
+}
+
+// columnsByNumber reads "the 3rd column" of a CSV file, and "amount (3rd)".
+func (q *Request) columnsByNumber(named []value) (values []value) {
+	for _, v := range q.valuesOf("nth") {
+		n, _ := strconv.Atoi(v.texts[0])
+		if q.data.document.format != "csv" || n < 1 || n > len(q.data.table.columns) {
+			continue
+		}
+		name := q.data.table.columns[n-1].name
+		if i := slices.IndexFunc(named, func(column value) bool { return column.texts[0] == name }); i >= 0 {
+			values = append(values, one(named[i].span|v.span, name, 2))
+		} else if i := v.span.first(); q.precedes(i, "column") || q.follows(i, "column") {
+			values = append(values, one(v.span, name, 1.5))
+		}
+	}
+	return values
 }
 
 // numericColumns adds the column that "cheapest" implies, or else the table's only measure.

@@ -103,7 +103,7 @@ func (d *document) readCSV(text string) {
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma, reader.LazyQuotes = rune(d.separator[0]), true
 	names, err := reader.Read()
-	if err != nil {
+	if err != nil || slices.ContainsFunc(names, isNumber) { // A first row with a number in it is no header.
 		return
 	}
 	t := &table{name: "t"}

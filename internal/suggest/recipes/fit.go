@@ -24,8 +24,12 @@ type Match struct {
 	Open []string
 
 	score float64
-	// said counts the phrase's words that the request says. strays says that a doubtful word is one that other recipes use.
+	// guessed says that a slot holds a plain word, which only its position marks as a value.
+	guessed bool
+	// said counts the phrase's words that the request says, and unsure the doubtful words outside its asides.
+	unsure int
 	said   int
+	// strays says that a doubtful word is likely to be a condition.
 	strays bool
 }
 
@@ -34,15 +38,15 @@ func (m Match) Fits() bool { return len(m.Unmet) == 0 }
 
 // Exact reports whether the recipe and the request account for each other's every word.
 func (m Match) Exact() bool {
-	return m.Fits() && len(m.Doubtful) == 0 && m.Missing == 0 && m.Command != ""
+	return m.Fits() && len(m.Doubtful) == 0 && m.Missing == 0 && m.Command != "" && !m.guessed
 }
 
 // Plausible reports whether a model may choose the match. The more that it can change, the less may be in doubt.
 func (m Match) Plausible() bool {
-	if !m.Recipe.Prints() {
-		return m.Fits() && m.Missing == 0 && m.Open == nil && len(m.Doubtful) <= 2 && !m.strays
+	if !m.Recipe.Prints() || slices.Contains(m.Parts, inPlace) {
+		return m.Fits() && m.Missing == 0 && m.Open == nil && len(m.Doubtful) <= 2 && m.unsure == 0
 	}
-	return m.Fits() && len(m.Doubtful)+2*m.Missing+len(m.Open) <= 2 && m.Missing+len(m.Open) <= 1 && m.said > 0
+	return m.Fits() && !m.strays && len(m.Doubtful)+2*m.Missing+len(m.Open) <= 2 && m.Missing+len(m.Open) <= 1 && (m.Missing == 0 || m.said > 1)
 }
 
 // Shown is the command or, while a slot is open, the recipe's usage.

@@ -36,11 +36,14 @@ func newWorkshop(t testing.TB, prefix string) workshop {
 	if err := os.WriteFile(filepath.Join(w.home, ".gitconfig"), []byte(identity), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	// fish would otherwise set about reading every manual, in the background.
-	for _, folder := range []string{"work", ".local/share/fish/generated_completions"} {
+	// fish and go would otherwise start work in the background, which outlives the test.
+	for _, folder := range []string{"work", ".local/share/fish/generated_completions", ".config/go/telemetry"} {
 		if err := os.MkdirAll(filepath.Join(w.home, folder), 0o750); err != nil {
 			t.Fatal(err)
 		}
+	}
+	if err := os.WriteFile(filepath.Join(w.home, ".config/go/telemetry/mode"), []byte("off"), 0o600); err != nil {
+		t.Fatal(err)
 	}
 	return w
 }
@@ -49,13 +52,20 @@ func (w workshop) machine(shell string) check.Machine {
 	return check.Machine{Shell: shell, Dir: filepath.Join(w.home, "work"), Home: w.home, Path: os.Getenv("PATH")}
 }
 
-func (w workshop) run(shell, script string) (string, error) {
-	flags := map[string][]string{"bash": {"--norc", "-c"}, "zsh": {"-f", "-c"}, "fish": {"--no-config", "-c"}}
-	command := exec.Command(shell, append(flags[shell], script)...)
+func (w workshop) run(shell, script string) (string, error) { return w.start(shell, "-c", script) }
+
+// parse has the shell read a script and run none of it.
+func (w workshop) parse(shell, script string) (string, error) {
+	return w.start(shell, "-n", "-c", script)
+}
+
+func (w workshop) start(shell string, args ...string) (string, error) {
+	bare := map[string]string{"bash": "--norc", "zsh": "-f", "fish": "--no-config"}[shell]
+	command := exec.Command(shell, append([]string{bare}, args...)...)
 	command.Dir = w.machine(shell).Dir
 	command.Env = []string{
 		"HOME=" + w.home, "TMPDIR=" + w.home, "PATH=" + os.Getenv("PATH"), "SHELL=/bin/sh", "LANG=C.UTF-8", "TZ=UTC",
-		"GIT_EDITOR=true", "GIT_CONFIG_NOSYSTEM=1", "GOPROXY=off", "GOTOOLCHAIN=local", "GOTELEMETRY=off",
+		"GIT_EDITOR=true", "GIT_CONFIG_NOSYSTEM=1", "GOPROXY=off", "GOTOOLCHAIN=local",
 		"P=" + w.prefix, "OUT=" + filepath.Join(w.home, "out"),
 	}
 	output, err := command.CombinedOutput()
@@ -90,18 +100,23 @@ type fixtures struct {
 	built map[[2]string]workshop
 }
 
-func (f *fixtures) copyOf(t testing.TB, name, prefix, prepare string) workshop {
+// original must not be changed.
+func (f *fixtures) original(t testing.TB, name, prefix string) workshop {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	original, built := f.built[[2]string{name, prefix}]
+	w, built := f.built[[2]string{name, prefix}]
 	if !built {
-		original = newWorkshop(f.owner, prefix)
+		w = newWorkshop(f.owner, prefix)
 		script, _ := fixture(t, name)
-		original.must(t, "umask 022\n"+script)
-		f.built[[2]string{name, prefix}] = original
+		w.must(t, "umask 022\n"+script)
+		f.built[[2]string{name, prefix}] = w
 	}
+	return w
+}
+
+func (f *fixtures) copyOf(t testing.TB, name, prefix, prepare string) workshop {
 	w := newWorkshop(t, prefix)
-	w.must(t, "cp -a "+check.Quote("bash", original.machine("").Dir)+"/. .\n"+prepare)
+	w.must(t, "cp -a "+check.Quote("bash", f.original(t, name, prefix).machine("").Dir)+"/. .\n"+prepare)
 	return w
 }
 

@@ -17,6 +17,15 @@ func guardModifier(name string) writer {
 		return func(_ *rendering, _ string, texts []string) (string, error) {
 			return texts[0], unless(strings.HasSuffix(texts[0], ".tar"), "a compressed archive cannot be added to")
 		}
+	case "yaml":
+		return func(_ *rendering, _ string, texts []string) (string, error) {
+			return texts[0], unless(hasExtension(texts[0], "yaml") || hasExtension(texts[0], "yml"), "the file is not YAML")
+		}
+	case "column":
+		return func(_ *rendering, _ string, texts []string) (string, error) {
+			test := parseCondition(texts[0])
+			return sqlName(test.column), unless(len(texts) == 1 && test.operator == "=", "the test does not name one value")
+		}
 	case "array":
 		return func(r *rendering, _ string, texts []string) (string, error) {
 			isArray := slices.ContainsFunc(r.document().tables, func(t *table) bool { return t.name == "."+texts[0] })
@@ -33,6 +42,11 @@ func silentModifier(name string) func(r *rendering, text string) error {
 		return func(*rendering, string) error { return nil }
 	case "unquoted":
 		return func(r *rendering, _ string) error { return unless(r.document().plain, quotedFields) }
+	case "longer":
+		return func(r *rendering, text string) error {
+			old := r.first("old")
+			return unless(text != old && strings.Contains(text, old) && isIdentifier(text), text+" does not extend "+old)
+		}
 	case "whole":
 		return func(r *rendering, _ string) error { return unless(!r.document().stream, "the file holds many values") }
 	case "committed", "uncommitted":
@@ -58,4 +72,26 @@ func (r *rendering) setting(_ string, texts []string) (string, error) {
 	name := regexp.QuoteMeta(strings.ToValidUTF8(texts[0], ""))
 	lines := regexp.MustCompile(`(?m)^[ \t]*(export )?`+name+`[ \t]*[=:]`).FindAllString(r.place.head(r.first("file"), maxSample), 2)
 	return escaping("/")(name), unless(len(lines) == 1, fmt.Sprintf("%s is not set on exactly one line", texts[0]))
+}
+
+// fieldFlag gives the separator that a file's lines all have, if it is not white space. It refuses a table with a
+// header, whose own recipes know to skip it.
+func fieldFlag(flag string) writer {
+	return func(r *rendering, slot string, _ []string) (string, error) {
+		path := r.first(slot)
+		if formatOf(path) == "csv" {
+			d := r.place.document(path)
+			return flag + " " + r.quote(d.separator), unless(d.plain && d.tables == nil, "the file has a header or quoted fields")
+		}
+		lines := strings.Split(strings.TrimSpace(r.place.head(path, 4096)), "\n")
+		lines = lines[:max(1, len(lines)-1)]
+		for _, separator := range []string{"\t", ",", ";", "|", ":"} {
+			count := strings.Count(lines[0], separator)
+			uneven := slices.ContainsFunc(lines, func(line string) bool { return strings.Count(line, separator) != count })
+			if count > 0 && !uneven && count >= strings.Count(lines[0], " ") {
+				return flag + " " + r.quote(separator), nil
+			}
+		}
+		return "", nil
+	}
 }

@@ -29,14 +29,21 @@ func (q *Request) Says(senses ...string) bool { return q.said(senses...) != 0 }
 
 func (q *Request) all() span { return at(len(q.tokens)) - 1 }
 
+func (q *Request) strange() span { return q.all() &^ q.entities &^ q.known }
+
 // Foreign reports whether the request seems not to be in English.
-func (q *Request) Foreign() bool {
-	prose := q.all() &^ q.entities
-	strange := prose &^ q.known
+func (q *Request) Foreign() bool { return q.foreign }
+
+func (q *Request) seemsForeign() bool {
+	prose, strange := q.all()&^q.entities, q.strange()
 	unspaced := slices.ContainsFunc(q.tokens, func(t token) bool {
-		return !t.quoted && !q.place.Exists(t.text) && strings.ContainsFunc(t.text, func(r rune) bool { return r >= 0x3000 })
+		return !t.quoted && !q.place.Exists(t.text) && strings.ContainsFunc(t.text, isIdeograph)
 	})
-	return unspaced || strange.size() >= 2 && 5*strange.size() >= 3*prose.size()
+	return unspaced || !q.Says("english") && strange.size() >= 2 && 5*strange.size() >= 3*prose.size()
+}
+
+func (q *Request) namesPathAt(i int) bool {
+	return slices.ContainsFunc(q.valuesOf("path"), func(v value) bool { return !v.weak && v.span.has(i) })
 }
 
 func (q *Request) namesPath() bool {

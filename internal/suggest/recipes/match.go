@@ -3,6 +3,7 @@ package recipes
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Matches returns the recipes one of whose phrases the request says in full, best first.
@@ -24,6 +25,7 @@ const (
 	ownGain       = 2.0
 	toleratedCost = 0.1
 	endingCost    = 0.3
+	asideCost     = 0.5
 	entityCost    = 1.0
 	missingCost   = 2.0
 	doubtCost     = 3.0
@@ -101,7 +103,9 @@ func (q *Request) choices(e element) []value {
 	var values []value
 	for _, word := range e.words {
 		for _, where := range q.senses[word] {
-			values = append(values, value{span: where, texts: e.words, score: wordGain + 0.2*float64(where.size()-1)})
+			if where&q.negated == 0 || !q.book.lexicon.firm[word] || word == "order" {
+				values = append(values, value{span: where, texts: e.words, score: wordGain + 0.2*float64(where.size()-1)})
+			}
 		}
 	}
 	return values
@@ -119,6 +123,9 @@ func (s *search) lay(i int, used span) {
 	e := s.phrase[i]
 	if !e.glue {
 		for _, v := range s.choices(e) {
+			if s.recipe.textOnly && isPacked(e.slot, v) {
+				continue
+			}
 			if v.span&used&^s.compounds == 0 && (e.slot == "" || v.span&used == 0 && s.inOrder(i, v)) {
 				s.laid[i] = v
 				s.lay(i+1, used|v.span)
@@ -129,6 +136,12 @@ func (s *search) lay(i int, used span) {
 		s.laid[i] = value{}
 		s.lay(i+1, used)
 	}
+}
+
+func isPacked(slot string, v value) bool {
+	return strings.HasPrefix(slot, "file") && slices.ContainsFunc(v.texts, func(path string) bool {
+		return !slices.Contains([]string{"", "csv", "json"}, formatOf(path))
+	})
 }
 
 // inOrder holds written slots to their written order, and slots of one type to the order of their numbers.
@@ -163,106 +176,4 @@ func (s *search) cued(i int) (before, after bool) {
 		}
 	}
 	return before, after
-}
-
-func (s *search) judge(used span) {
-	m := Match{Recipe: s.recipe, Filling: Filling{Values: map[string][]string{}}}
-	for i, e := range s.phrase {
-		v := s.laid[i]
-		before, after := s.cued(i)
-		needsCue := v.weak && !isPath(e.slot) && i < s.ordered || v.weak && isFree(e.slot) || v.weak && (e.slot == "out" || e.slot == "dest" || baseName(e.slot) == "name")
-		if needsCue && !before && !after || i > 0 && i < s.ordered && !e.glue && s.phrase[i-1].tight && s.laid[i-1].texts != nil && !before {
-			return
-		}
-		switch m.score += v.score; {
-		case e.glue:
-		case v.texts == nil && e.slot == "":
-			m.Missing++
-		case v.texts == nil:
-			m.Open = append(m.Open, e.slot)
-		case e.slot != "":
-			m.Values[e.slot] = v.texts
-		default:
-			m.said++
-		}
-		if before {
-			m.score += cueGain
-		}
-	}
-	s.account(&m, s.takeOffers(&m, used))
-	s.settleOutput(&m)
-	if !s.suitsOutput(m) {
-		return
-	}
-	if s.best != nil && m.score <= s.best.score {
-		return
-	}
-	if m.Open == nil {
-		var err error
-		if m.Command, err = s.recipe.Render(s.place, m.Filling); err != nil {
-			return
-		}
-	}
-	s.best = &m
-}
-
-func isFree(slot string) bool {
-	t, _ := typeOf(slot)
-	return slot != "" && t.free
-}
-
-// account sorts the words that are left into those that the recipe tolerates, those in doubt and those unmet.
-func (s *search) account(m *Match, used span) {
-	for i, t := range s.tokens {
-		switch {
-		case used.has(i):
-		case s.tolerated.has(i) && s.entities.has(i):
-			m.score -= entityCost
-		case s.fillers.has(i) && !s.entities.has(i):
-		case s.tolerated.has(i):
-			m.score -= toleratedCost
-		case s.firm.has(i) || s.entities.has(i):
-			m.Unmet = append(m.Unmet, t.text)
-		default:
-			m.Doubtful, m.strays = append(m.Doubtful, t.text), m.strays || s.known.has(i)
-		}
-	}
-	m.score -= unmetCost*float64(len(m.Unmet)) + doubtCost*float64(len(m.Doubtful)) + missingCost*float64(m.Missing) + openCost*float64(len(m.Open))
-	if s.recipe.Own {
-		m.score += ownGain
-	}
-}
-
-// settleOutput decides whether a result is printed, saved or written back to its file.
-func (s *search) settleOutput(m *Match) {
-	endings := s.recipe.shaped().endings
-	for _, p := range slices.Concat(s.recipe.shaped().parts, endings) {
-		// A phrase may itself give the slot of a part, as "convert <csv> to <out>" does.
-		for slot := range m.Values {
-			if p.phrases[0].has(slot) && s.phrase[:s.ordered].has(slot) && !slices.Contains(m.Parts, p.name) && !s.recipe.hasSlot(slot) {
-				m.Parts = append(m.Parts, p.name)
-			}
-		}
-	}
-	rewrites := s.recipe.kind == edits && !s.Says("print", "original", restraint) || slices.Contains(m.Parts, backUp)
-	if slices.Contains(m.Parts, saveAs) {
-		m.Parts = slices.DeleteFunc(m.Parts, func(name string) bool { return name == inPlace })
-	} else if rewrites && !slices.Contains(m.Parts, inPlace) {
-		m.Parts = append(m.Parts, inPlace)
-	}
-}
-
-// suitsOutput refuses to write text to a file that is named as a zip, say, or CSV to one named as JSON.
-func (s *search) suitsOutput(m Match) bool {
-	if m.Values["out"] == nil {
-		return true
-	}
-	format := formatOf(m.Values["out"][0])
-	for slot, values := range m.Values {
-		if slot != "out" && isPath(slot) && formatOf(values[0]) == format {
-			return true
-		}
-	}
-	anyText := format == "" || (format == "csv" || format == "json") && s.data == nil
-	return anyText || slices.Contains(s.recipe.shaped().vocabulary, format) || s.recipe.Own
 }

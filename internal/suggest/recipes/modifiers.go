@@ -90,6 +90,8 @@ func textModifier(name string) func(string) string {
 		return filepath.Dir
 	case "stem":
 		return func(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
+	case "anchored":
+		return func(path string) string { return "/" + escaping(`\*?[`)(filepath.Clean(path)) }
 	case "ending":
 		return func(glob string) string { return strings.ReplaceAll(escaping(`\.[^$`)(glob), "*", ".*") + "$" }
 	case "next":
@@ -131,6 +133,12 @@ func codeModifier(name string) writer {
 		return (*rendering).grepPatterns
 	case "names":
 		return (*rendering).findNames
+	case "literal":
+		return func(r *rendering, slot string, texts []string) (string, error) {
+			wild := strings.HasPrefix(texts[0], "*.")
+			names, _ := r.findNames(slot, texts)
+			return names, unless(!wild, "a kind of file is not a name")
+		}
 	case "not":
 		return (*rendering).findNot
 	case "here":
@@ -139,6 +147,10 @@ func codeModifier(name string) writer {
 		return (*rendering).makeFolder
 	case "tool":
 		return compressor
+	case "fields":
+		return fieldFlag("-F")
+	case "sortfields":
+		return fieldFlag("-t")
 	case "numeric":
 		return (*rendering).sortOrder
 	case "import", "input":
@@ -200,6 +212,9 @@ func (r *rendering) findNames(_ string, texts []string) (string, error) {
 func (r *rendering) findNot(slot string, texts []string) (string, error) {
 	var tests []string
 	for _, text := range texts {
+		if dir := r.first("dir"); dir != "" && r.place.isDir(text) && !strings.HasPrefix(text, dir) && !r.place.holds(dir, text) {
+			return "", fmt.Errorf("%s is not inside %s", text, dir)
+		}
 		name, _ := r.findNames(slot, []string{text})
 		if tests = append(tests, "-not "+name); !strings.HasPrefix(text, "*.") {
 			tests = append(tests, "-not -path "+r.quote("*/"+text+"/*"))

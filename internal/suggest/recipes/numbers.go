@@ -37,7 +37,7 @@ func (q *Request) limits() []value {
 			superlative = false
 		}
 	}
-	if superlative && !q.Says("sort") {
+	if superlative && !q.Says("sort", "descending", "ascending") && !q.Says("each") {
 		values = append(values, one(0, "1", 0))
 	}
 	return values

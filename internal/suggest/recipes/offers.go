@@ -31,7 +31,7 @@ func (q *Request) offersFor(recipe *Recipe) []offer {
 	for _, p := range shape.endings {
 		for _, o := range q.offersOf(p) {
 			// "Sorted by size" does not ask a recipe that sorts to sort again.
-			if o.score -= endingCost + wordGain; o.values != nil || o.span&^tolerated != 0 {
+			if o.score -= endingCost + wordGain; o.values != nil || o.span&^tolerated != 0 && !(p.name == "count" && q.plural(o.span.last())) {
 				offers = append(offers, o)
 			}
 		}
@@ -64,6 +64,9 @@ func (q *Request) extend(so offer, last span, rest phrase) []offer {
 		if so.span != 0 && !q.adjoins(last, v.span) || v.weak && alone || v.span == 0 && (!alone || rest[0].slot == "") {
 			continue
 		}
+		if rest[0].slot == "out" && (v.span&q.asides != 0 || v.weak && so.span&q.said("save") == 0) {
+			continue
+		}
 		next := offer{so.part, so.span | v.span, so.values, so.score + v.score}
 		if rest[0].slot != "" {
 			next.values = map[string][]string{rest[0].slot: v.texts}
@@ -86,11 +89,14 @@ func (s *search) takeOffers(m *Match, used span) span {
 	return used
 }
 
-// addTo fails if a slot is taken. Only a list grows, when its own part is asked for again.
+// addTo fails if a slot is taken. Only the list of what to skip grows, when its part is asked for again.
 func (o offer) addTo(m *Match) bool {
 	again := o.part != nil && slices.Contains(m.Parts, o.part.name)
-	for slot := range o.values {
-		if _, isList := singular(baseName(slot)); m.Values[slot] != nil && (!isList || !again) {
+	for slot, texts := range o.values {
+		if slot == "skips" && slices.ContainsFunc(slices.Concat(m.Values["paths"], m.Values["path"], m.Values["dir"]), func(path string) bool { return path == texts[0] }) {
+			return false
+		}
+		if m.Values[slot] != nil && (slot != "skips" || !again) {
 			return false
 		}
 	}

@@ -17,6 +17,7 @@ type parser struct {
 
 	line     int
 	current  *Recipe
+	textOnly bool
 	broken   bool
 	fixture  string
 	within   string
@@ -56,6 +57,8 @@ func (p *parser) directive(line string) error {
 		return p.part(rest)
 	case "fixture":
 		p.fixture = rest
+	case "input":
+		p.textOnly = rest == "text"
 	case "within":
 		p.within = rest
 	case "context":
@@ -75,7 +78,7 @@ func (p *parser) begin(heading string) error {
 	p.current = &Recipe{
 		Name: name, Summary: strings.TrimSpace(summary), Field: strings.TrimSuffix(filepath.Base(p.path), Extension),
 		Own: p.own, book: p.book, line: p.line, also: slices.Clip(p.context), trial: trial{fixture: p.fixture},
-		within: p.within,
+		within: p.within, textOnly: p.textOnly,
 	}
 	if name == "" || strings.ContainsAny(name, " \t/") || p.current.Summary == "" {
 		return errors.New(`a recipe starts with "[name] What it does", with no space or slash in the name`)

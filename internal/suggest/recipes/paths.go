@@ -46,8 +46,11 @@ func (q *Request) pathAt(where span) (value, bool) {
 		path = strings.TrimSuffix(path, "/")
 	}
 	v := one(where, path, 1.5)
-	if q.place.isDir(path) && q.precedes(where.last(), "folder") && q.tokens[where.last()+1].stem == strings.ToLower(q.tokens[where.last()+1].text) {
+	if q.place.isDir(path) && q.precedes(where.last(), "folder") && !q.plural(where.last()+1) {
 		v.span |= at(where.last() + 1)
+	}
+	if q.place.isDir(path) && i > 0 && q.follows(i, "folder") && q.said("folder").has(i-1) && !q.plural(i-1) {
+		v.span |= at(i - 1)
 	}
 	if v.weak = prose && q.known.has(i) && (!placed || q.precedes(i, "file")); v.weak {
 		v.score = 0.7
@@ -116,7 +119,8 @@ func (q *Request) newFiles() []value {
 		if !looksLikeFile(t.text) || t.text[0] == '.' && q.isExtension(t.text[1:]) {
 			v.score, v.weak = 0.4, true
 		}
-		named := t.quoted || !q.known.has(i) && !isDigits(t.text) || q.follows(i, "called") && !q.fillers.has(i)
+		named := t.quoted || !q.known.has(i) && !isDigits(t.text) || q.follows(i, "called") && !q.said(glue).has(i) ||
+			q.said("link").has(i-1) && q.said("to").has(i+1) && !q.said(glue, "vague", "pointing").has(i)
 		return v, (named || !v.weak) && !q.place.Exists(t.text) && !strings.ContainsAny(t.text, "*?") && !strings.HasSuffix(t.text, "/")
 	})
 }
@@ -130,7 +134,7 @@ func (q *Request) destinations() []value {
 			looksLikeFile(name) || isDigits(name) || strings.ContainsAny(name, "*?:") {
 			continue
 		}
-		if q.precedes(i, "folder") {
+		if q.precedes(i, "folder") && !q.said("new", "flat", "own", "separate", "same", "single").has(i) {
 			v.span, v.weak = v.span|at(i+1), false
 		}
 		values = append(values, one(v.span, strings.TrimSuffix(name, "/"), v.score))
@@ -151,7 +155,7 @@ func (q *Request) anyPaths() []value {
 }
 
 func (q *Request) isExtension(ext string) bool {
-	return slices.Contains(q.book.lexicon.senses[stem(ext)], "suffix") ||
+	return slices.Contains(q.book.lexicon.senses[strings.ToLower(ext)], "suffix") ||
 		slices.ContainsFunc(q.place.tree(), func(e entry) bool { return !e.dir && hasExtension(e.path, ext) })
 }
 
@@ -185,7 +189,7 @@ func (q *Request) globAt(i int, t token) (value, bool) {
 			ext = strings.TrimSuffix(ext, "s")
 		}
 		named := slices.ContainsFunc(q.place.tree(), func(e entry) bool { return filepath.Base(e.path) == t.text })
-		return one(at(i), "*."+ext, 1.5), looksLikeFile(t.text) && !named && !strings.Contains(ext, "/")
+		return one(at(i), "*."+ext, 1.5), looksLikeFile(t.text) && !named && !q.said("clutter").has(i) && !strings.Contains(ext, "/")
 	}
 	ext := strings.ToLower(t.text)
 	if !q.isExtension(ext) {
@@ -196,7 +200,7 @@ func (q *Request) globAt(i int, t token) (value, bool) {
 	}
 	v := one(at(i), "*."+ext, 1)
 	v.weak = !q.precedes(i, "file") && ext == strings.ToLower(t.text) && (q.known &^ q.said("suffix")).has(i)
-	v.weak = v.weak || q.fillers.has(i) && !q.precedes(i, "file")
+	v.weak = v.weak || (i == 0 && !q.plural(i) || q.fillers.has(i)) && !q.precedes(i, "file")
 	for _, kind := range q.listed(".") {
 		if kind.span == at(i) {
 			v.texts = q.presentOf(strings.Fields(kind.texts[0]))

@@ -96,6 +96,13 @@ func (p *Place) only(test func(entry) bool) (path string) {
 	return path
 }
 
+// holds reports whether a name is known to be somewhere beneath a folder. The names of clutter are taken on trust.
+func (p *Place) holds(dir, name string) bool {
+	return dir == "." || name[0] == '.' || name == "node_modules" || slices.ContainsFunc(p.tree(), func(e entry) bool {
+		return strings.HasPrefix(e.path, dir+"/") && strings.HasSuffix(e.path, "/"+name)
+	})
+}
+
 // open opens only regular files, since opening a pipe or a device can wait for ever.
 func (p *Place) open(path string) (*os.File, bool) {
 	if info, err := os.Stat(p.Abs(path)); err != nil || !info.Mode().IsRegular() {
@@ -141,14 +148,15 @@ func (p *Place) runGit(ctx context.Context, args []string) string {
 	return string(output)
 }
 
-// readRefs maps the short name of each branch, tag and remote to "branch", "tag", "remote" or "tracking".
+// readRefs maps the short name of each branch, tag and remote to "current", "branch", "tag", "remote" or "tracking".
 func (p *Place) readRefs() map[string]string {
 	refs := map[string]string{}
-	for ref := range strings.FieldsSeq(p.git("for-each-ref", "--format=%(refname)")) {
+	for ref := range strings.FieldsSeq(p.git("for-each-ref", "--format=%(HEAD)%(refname)")) {
+		ref, current := strings.CutPrefix(ref, "*")
 		group, name, _ := strings.Cut(strings.TrimPrefix(ref, "refs/"), "/")
 		switch group {
 		case "heads":
-			refs[name] = "branch"
+			refs[name] = map[bool]string{true: "current", false: "branch"}[current]
 		case "tags":
 			refs[name] = "tag"
 		case "remotes":

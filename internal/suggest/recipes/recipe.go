@@ -48,6 +48,8 @@ type Recipe struct {
 	trial   trial
 	// within names a file, such as .git, that must be in the working folder or above it.
 	within string
+	// textOnly says that its files may not be archives or databases.
+	textOnly bool
 
 	once  sync.Once
 	shape shape

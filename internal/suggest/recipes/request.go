@@ -15,6 +15,10 @@ type Request struct {
 	// Sets of tokens. Entities are names, numbers and quotations; compounds can stand for several words at once.
 	fillers, firm, known, entities, compounds span
 
+	// negated follows a restraint in its clause. asides are clauses that describe and do not ask.
+	negated, asides span
+	foreign         bool
+
 	values map[string][]value
 	offers map[*part][]offer
 	data   *dataMention
@@ -22,8 +26,21 @@ type Request struct {
 
 // Read takes a question apart. One of more than 63 words matches no recipe.
 func (b *Book) Read(place *Place, question string) *Request {
+	q := b.readTokens(place, tokenize(question, place.Exists))
+	if strange := q.strange(); strange.size() >= 2 || strings.ContainsFunc(question, isIdeograph) {
+		q.foreign = q.seemsForeign()
+		if tokens, known := glossed(place, question); known >= 2 && 2*known >= strange.size() {
+			if english := b.readTokens(place, tokens); q.foreign || english.strange().size()+1 < strange.size() {
+				q, english.foreign = english, true
+			}
+		}
+	}
+	return q
+}
+
+func (b *Book) readTokens(place *Place, tokens []token) *Request {
 	q := &Request{
-		book: b, place: place, tokens: tokenize(question, place.Exists),
+		book: b, place: place, tokens: tokens,
 		senses: map[string][]span{}, values: map[string][]value{}, offers: map[*part][]offer{},
 	}
 	if len(q.tokens) > maxTokens {
@@ -32,8 +49,13 @@ func (b *Book) Read(place *Place, question string) *Request {
 	for i := range q.tokens {
 		q.readWord(i)
 	}
+	if q.Says("howto") {
+		delete(q.senses, "explain")
+	}
+	q.fillers &^= q.said("explain")
 	q.readRestraints()
 	q.readEntities()
+	q.readAsides()
 	return q
 }
 
@@ -123,8 +145,37 @@ func (q *Request) readRestraints() {
 			q.senses[sense] = slices.DeleteFunc(q.senses[sense], func(s span) bool { return s == at(verb) })
 			q.mean("no-"+sense, where)
 		}
-		q.mean(restraint, where)
+		for _, sense := range []string{"not", "except"} {
+			if verb+1 == len(q.tokens) || !q.place.Exists(q.tokens[verb+1].text) {
+				q.senses[sense] = slices.DeleteFunc(q.senses[sense], func(s span) bool { return s&^where == 0 })
+			}
+		}
+		q.negated |= q.clauseFrom(verb) & between(verb, verb+3) &^ where
+		if i > 0 || q.clauseFrom(i) != q.all() {
+			q.mean(restraint, where)
+		}
 		q.firm |= where
+	}
+}
+
+func (q *Request) clauseFrom(i int) span {
+	last := i
+	for last+1 < len(q.tokens) && !q.tokens[last].pause {
+		last++
+	}
+	return between(i, last)
+}
+
+// readAsides finds clauses such as "some of them have spaces", in a request that has other clauses too.
+func (q *Request) readAsides() {
+	for i := 0; i < len(q.tokens); {
+		clause := q.clauseFrom(i)
+		opening := between(i, i+2) & clause
+		states := q.said("statement").has(i) || !q.said("which", "list", "show", "find", "count", "how").has(i) && !q.firm.has(i) && q.said("being")&opening&^at(i) != 0
+		if states && clause != q.all() && clause&q.said("wish", "except", "keep", "only", restraint) == 0 {
+			q.asides |= clause
+		}
+		i = clause.last() + 1
 	}
 }
 
@@ -143,7 +194,16 @@ func (q *Request) readEntities() {
 			}
 		}
 	}
-	if len(q.valuesOf("glob")) > 0 {
+	for i, t := range q.tokens {
+		switch kind := q.place.refs()[t.text]; {
+		case kind == "current":
+			q.mean("branch", at(i))
+			q.entities &^= at(i)
+		case kind != "" && !q.known.has(i):
+			q.entities |= at(i)
+		}
+	}
+	if slices.ContainsFunc(q.valuesOf("glob"), func(v value) bool { return !v.weak }) {
 		q.mean("file", 0)
 	}
 }

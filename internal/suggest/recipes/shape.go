@@ -109,10 +109,17 @@ func (s *shape) usesSlotOf(p *part) bool {
 	return slices.ContainsFunc(s.slots, func(slot Slot) bool { return p.phrases[0].has(slot.Name) })
 }
 
-// offers reports whether an optional part has this slot.
-func (s *shape) offers(slot string) bool {
-	return slices.ContainsFunc(slices.Concat(s.parts, s.endings), func(p *part) bool { return p.phrases[0].has(slot) })
+// partWith returns the first optional part that has this slot, or nil.
+func (s *shape) partWith(slot string) *part {
+	for _, p := range slices.Concat(s.parts, s.endings) {
+		if p.phrases[0].has(slot) {
+			return p
+		}
+	}
+	return nil
 }
+
+func (s *shape) offers(slot string) bool { return s.partWith(slot) != nil }
 
 // vet names the first part, slot or modifier in a template that does not exist.
 func (b *Book) vet(template string) error {

@@ -123,7 +123,7 @@ func wordFinder(name string) func(*Request) []value {
 		return (*Request).ages
 	case "encoding":
 		return func(q *Request) []value { return q.listed("=") }
-	case "date", "mode", "url", "host", "remotepath":
+	case "date", "time", "mode", "url", "host", "remotepath":
 		return func(q *Request) []value { return q.spelled(name) }
 	case "branch", "tag", "remote", "rev":
 		return func(q *Request) []value { return q.refs(name) }
@@ -158,7 +158,8 @@ func (q *Request) lists(singles []value) []value {
 				continue
 			}
 			gap := between(head.span.last(), next.span.first()-1) &^ head.span
-			if gap&^joints == 0 && (gap&q.said("and") != 0 || !next.weak && !head.weak) && !slices.Contains(head.texts, next.texts[0]) {
+			listed := gap&q.said("and") != 0 || !next.weak && !head.weak || (head.span|next.span)&q.known == 0
+			if gap&^joints == 0 && listed && !slices.Contains(head.texts, next.texts[0]) {
 				joined := value{head.span | gap | next.span, slices.Concat(head.texts, next.texts), head.score + next.score, head.weak && next.weak}
 				all = append(all, joined)
 			}

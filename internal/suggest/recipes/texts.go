@@ -13,15 +13,26 @@ func (q *Request) texts() []value {
 		switch {
 		case t.quoted:
 			v.score = 2
-		case isOdd(t.text) && q.place.Exists(t.text), isDigits(t.text):
+		case isOdd(t.text) && q.place.Exists(t.text):
+			v.score, v.weak = 0.1, true
+		case t.text[0] == '.' && q.isExtension(t.text[1:]):
+			v.score, v.weak = -0.5, true
+		case isDigits(t.text):
 			v.score, v.weak = 0.3, true
-		case isOdd(t.text), i > 0 && isCapitalised(t.text) && !q.fillers.has(i), q.follows(i, "word") && !q.said(glue).has(i):
+		case isOdd(t.text), i > 0 && isCapitalised(t.text) && !q.fillers.has(i), q.follows(i, "word") && !(q.said(glue) | q.firm | q.said("containing", "starting", "ending")).has(i):
 		default:
-			v.score, v.weak = 0.2, true
-			return v, !q.said(glue).has(i) && !q.said("not").has(i)
+			if v.score, v.weak = 0.2, true; (q.firm | q.said("abstract")).has(i) {
+				v.score = -0.5
+			}
+			return v, !q.said("not").has(i) && (!q.said(glue).has(i) || q.said("with", "to").has(i-1) && q.said("in").has(i+1))
 		}
 		return v, true
 	})
+	for _, v := range q.valuesOf("sep") {
+		if q.follows(v.span.first(), "article") {
+			values = append(values, v) // "a comma"
+		}
+	}
 	for i := 1; i+1 < len(q.tokens); i++ {
 		a, b := q.tokens[i], q.tokens[i+1]
 		if isCapitalised(a.text) && isCapitalised(b.text) && !a.pause && !a.quoted && !b.quoted && !looksLikeFile(b.text) {
@@ -40,15 +51,21 @@ func (q *Request) searchTexts() []value {
 	var values []value
 	for _, v := range q.valuesOf("new") {
 		i := v.span.first()
+		if v.weak && !isOdd(v.texts[0]) && (q.entities | q.said("file", "folder", "line", "word", "row")).has(i) {
+			continue
+		}
+		if q.said("word").has(i-1) && !q.plural(i-1) {
+			values = append(values, value{v.span | at(i-1), v.texts, v.score + 0.3, v.weak})
+		}
 		if v.weak && !isOdd(v.texts[0]) {
 			spelling, found := spellingIn(content, q.tokens[i])
-			if !found && (content != "" || q.firm.has(i) || q.fillers.has(i)) {
+			prose := (q.known &^ q.said("literal")).has(i)
+			if !found && prose && (content != "" || (q.firm | q.fillers).has(i)) {
+				continue
+			} else if !found && (prose || content != "" && !q.known.has(i)) {
 				v.score = -0.5
-				if q.known.has(i) {
-					continue
-				}
 			} else if found {
-				v.texts, v.score = []string{spelling}, 0.6
+				v.texts, v.score, v.weak = []string{spelling}, 0.6, !isOdd(spelling) || q.fillers.has(i)
 			}
 		} else if bare := strings.TrimSuffix(v.texts[0], "s"); !q.tokens[i].quoted && bare == strings.ToUpper(bare) && isOdd(bare) {
 			v.texts = []string{bare} // TODOs, 404s
@@ -86,11 +103,17 @@ func (q *Request) runsIn(content string) []value {
 
 // names are single words: a package, a process, a new branch.
 func (q *Request) names() []value {
-	return slices.DeleteFunc(slices.Clone(q.valuesOf("new")), func(v value) bool {
+	values := slices.Clone(q.valuesOf("new"))
+	for i := range values {
+		values[i].score = max(values[i].score, 0.2)
+	}
+	return slices.DeleteFunc(values, func(v value) bool {
 		i := v.span.first()
 		prose := v.weak && (q.fillers | q.firm | q.said("file", "folder", "called", "branch", "package", "process")).has(i)
-		introduced := q.follows(i, "called") || q.precedes(i, "folder") && q.follows(i, preposition) && !q.fillers.has(i) && !q.said("new").has(i)
-		return v.span.size() > 1 || v.texts[0][0] == '-' || prose && !introduced
+		ends := q.clauseFrom(i).size() == 1 || q.precedes(i, "except", "and", "but")
+		introduced := q.follows(i, "called") || q.precedes(i, "folder") && q.follows(i, preposition, "new") && !q.fillers.has(i) && !q.said("new", "toplevel", "flat", "own", "separate", "same", "single").has(i) ||
+			q.said("into").has(i-1) && ends && !q.said("file", "folder", "vague", "here", "branch", "one").has(i)
+		return v.span.size() > 1 || v.texts[0] != q.tokens[i].text || v.texts[0][0] == '-' || prose && !introduced
 	})
 }
 
@@ -127,13 +150,14 @@ func (q *Request) separators() []value {
 func (q *Request) spelled(kind string) []value {
 	pattern := regexp.MustCompile(map[string]string{
 		"date":       `^\d{4}-\d\d-\d\d$`,
+		"time":       `^\d\d:\d\d(:\d\d)?$`,
 		"mode":       `^0?[0-7]{3}$`,
 		"url":        `^(\w+://|git@|localhost:\d|www\.)\S+$`,
 		"host":       `^(\w[\w.-]*@\w[\w.-]*|\w[\w-]*(\.[\w-]+)+|localhost)$`,
 		"remotepath": `^(\w[\w.-]*@)?\w[\w.-]*:([^/\d]|/[^/])\S*$`,
 	}[kind])
 	return q.each(func(i int, t token) (value, bool) {
-		return one(at(i), t.text, 1.6), pattern.MatchString(t.text) && !q.place.Exists(t.text)
+		return one(at(i), t.text, 2.2), pattern.MatchString(t.text) && !q.place.Exists(t.text)
 	})
 }
 
@@ -153,7 +177,7 @@ func (q *Request) refs(kind string) []value {
 			hash := len(t.text) >= 7 && strings.Trim(t.text, "0123456789abcdef") == ""
 			return v, found != "" && found != "remote" || hash || strings.HasPrefix(t.text, "HEAD")
 		}
-		return v, found == kind
+		return v, found == kind || found == "current" && kind == "branch"
 	})
 	if kind != "rev" {
 		return values

@@ -47,6 +47,9 @@ func tokenize(question string, exists func(string) bool) []token {
 			tokens = append(tokens, token{text: quoted, quoted: true, pause: endsClause(whole)})
 			continue
 		}
+		if whole[0] == '(' && len(tokens) > 0 && !exists(whole) {
+			tokens[len(tokens)-1].pause = true
+		}
 		text := trimPunctuation(whole, exists)
 		if text == "" || text == "-" || text == "—" || text == "--" {
 			if len(tokens) > 0 {

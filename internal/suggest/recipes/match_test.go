@@ -1,0 +1,166 @@
+package recipes
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// answerTo is the command that a question gets with no model, or "".
+func answerTo(t testing.TB, book *Book, w workshop, question string) string {
+	for _, match := range book.Read(NewPlace(t.Context(), w.machine("bash")), question).Matches() {
+		if match.Exact() {
+			return match.Command
+		}
+	}
+	return ""
+}
+
+func inFixture(t testing.TB, name string) workshop {
+	return (&fixtures{owner: t, built: map[[2]string]workshop{}}).original(t, name, "")
+}
+
+func TestPlainRequests(t *testing.T) {
+	book := builtin(t)
+	for name, cases := range map[string]map[string]string{
+		"repo": {
+			"undo my last commit but keep the changes":          "git reset --soft HEAD~1",
+			"undo the last 2 commits and throw away the change": "git reset --hard HEAD~2",
+			"deshaz el último commit pero conserva los cambios": "git reset --soft HEAD~1",
+			"what is on topic but not on main":                  "git log --oneline main..topic",
+		},
+		"tree": {
+			"delete the py files but leave vendor alone": "find . -type f -name '*.py' -not -name vendor -not -path '*/vendor/*' -delete",
+			"how many files in src":                      "find src -type f | wc -l",
+			"move all pdfs from src to docs":             "find src -type f -name '*.pdf' -not -path './docs/*' -exec mv --backup=numbered -t docs {} +",
+			"删除所有空文件夹":                                   "find . -mindepth 1 -type d -empty -delete",
+		},
+		"text": {
+			`replace "a.b" with "c/d" in fruit.txt`:              `sed -i 's/a\.b/c\/d/g' fruit.txt`,
+			"show fruit.txt with apple replaced":                 "",
+			"replace apple with __SECRET_1__ in fruit.txt":       "sed -i s/apple/__SECRET_1__/g fruit.txt",
+			"dedupe fruit.txt without changing the order":        "awk '!seen[$0]++' fruit.txt",
+			"remove blank lines from fruit.txt, save as new.txt": "sed '/^[[:space:]]*$/d' fruit.txt > new.txt",
+			"second column of users.txt":                         "awk -F : '{print $2}' users.txt",
+			"how many errors in app.log":                         "grep -c ERROR app.log",
+		},
+		"data": {
+			"names in users.json with amount over 10":  `jq -r '.[] | select(.amount > 10) | .name | values' users.json`,
+			"how many sales in shop.db are from oslo":  `sqlite3 shop.db "SELECT count(*) FROM sales WHERE city = 'Oslo'"`,
+			"rows of sales.csv where city is not Rome": `awk -F , 'NR == 1 || NR > 1 && $3 != "Rome"' sales.csv`,
+		},
+	} {
+		w := inFixture(t, name)
+		for question, want := range cases {
+			if got := answerTo(t, book, w, question); got != want {
+				t.Errorf("%s\n got %s\nwant %s", question, got, want)
+			}
+		}
+	}
+}
+
+// TestAConditionIsNeverDropped holds for a model's choice too, which is made among the plausible matches.
+func TestAConditionIsNeverDropped(t *testing.T) {
+	book := builtin(t)
+	for name, questions := range map[string][]string{
+		"tree": {
+			"delete files", "nuke the gigantic py files", "list the blurry py files", "which py files are minified", "delete the py files that have a matching .txt file", "delete log files unless they are open",
+			"delete py files that are not in git", "delete the hidden py files", "delete the folder src except on mondays",
+			"delete py files, but only the ones with errors", "don't delete the py files", "why would I delete the py files",
+		},
+		"text":    {"sort fruit.txt and save it as stock.txt", "sort fruit.txt into sorted.zip", "remove blank lines from fruit.txt after line 3"},
+		"archive": {"convert rel.zip to rel.rar", "remove blank lines from rel.zip"},
+		"data":    {"rows of sales.csv where city is Rome or amount is over 10", "delete the sales from shop.db"},
+		"repo":    {"undo the commit before the last one", "don't undo my last commit"},
+	} {
+		w := inFixture(t, name)
+		for _, question := range questions {
+			for _, match := range book.Read(NewPlace(t.Context(), w.machine("bash")), question).Nearest(nil) {
+				if match.Exact() || match.Plausible() && match.Open == nil {
+					t.Errorf("%s: %s offers %s", question, match.Recipe.Name, match.Command)
+				}
+			}
+		}
+	}
+}
+
+func TestQuotedFieldsAreNotSplitAtCommas(t *testing.T) {
+	book := builtin(t)
+	for _, content := range []string{`name,pay\n"Lee, Al",5\nBo,7\n`, `name,pay\r\nAl,5\r\nBo,7\r\n`, `\xef\xbb\xbfpay;name\n5;Al\n7;Bo\n`} {
+		w := newWorkshop(t, "")
+		w.must(t, "printf '"+content+"' > staff.csv")
+		command := answerTo(t, book, w, "total pay in staff.csv")
+		if output, err := w.run("bash", command); err != nil || output != "12\n" {
+			t.Errorf("%s: %s printed %q", content, command, output)
+		}
+	}
+}
+
+func TestAModelFillsOnlyWithRealNames(t *testing.T) {
+	q := builtin(t).Read(NewPlace(t.Context(), inFixture(t, "text").machine("bash")), "count the lines in my fruit list")
+	match, _ := q.match(q.book.Named("count-lines"), true)
+	if got := q.With(match, map[string]string{"file": "fruit.txt"}).Command; got != "wc -l < fruit.txt" {
+		t.Errorf("a name from the folder gives %q", got)
+	}
+	if got := q.With(match, map[string]string{"file": "/etc/passwd"}).Command; got != "" {
+		t.Errorf("a made-up name gives %q", got)
+	}
+}
+
+func TestTextStaysText(t *testing.T) {
+	book := builtin(t)
+	w := newWorkshop(t, "")
+	rapid.Check(t, func(r *rapid.T) {
+		text := rapid.StringOfN(rapid.RuneFrom([]rune(`a-'"$\/&.*[]^ ;|<>(){}!#~é`+"`")), 1, 8, -1)
+		old, replacement := text.Draw(r, "old"), text.Draw(r, "new")
+		shell := rapid.SampledFrom([]string{"bash", "zsh", "fish"}).Draw(r, "shell")
+		if err := os.WriteFile(w.machine(shell).Abs("f"), []byte("x"+old+"y\n"), 0o600); err != nil {
+			r.Fatal(err)
+		}
+		values := map[string][]string{"old": {old}, "new": {replacement}, "texts": {old}, "files": {"f"}}
+		for name, want := range map[string]string{"replace-text": replacement, "matching-lines": old} {
+			command, err := book.Named(name).Render(NewPlace(t.Context(), w.machine(shell)), Filling{Values: values})
+			if output, _ := w.run(shell, command); err != nil || output != "x"+want+"y\n" {
+				r.Fatalf("%s printed %q (%v)", command, output, err)
+			}
+		}
+	})
+}
+
+func TestAnyRequestCanBeRead(t *testing.T) {
+	book, w := builtin(t), inFixture(t, "data")
+	words := strings.Fields(`sales.csv users.json shop.db conf.json city amount Oslo not and or over 5 10MB 3rd to in , . " ' ( ) ` +
+		`- delete count per a=b *.csv .x 文件 é without sorting called "" new folder 2024-01 ~ ..`)
+	rapid.Check(t, func(r *rapid.T) {
+		question := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 12).Draw(r, "words"), " ")
+		readFully(t, book, w, question)
+	})
+	readFully(t, book, w, strings.Repeat("city Oslo and ", 20))
+	readFully(t, book, w, strings.Repeat("word ", 10000))
+}
+
+func FuzzRequest(f *testing.F) {
+	f.Add(`sum of amount in sales.csv where city is "Oslo", save as 'a b.txt'`)
+	book, w := builtin(f), inFixture(f, "data")
+	f.Fuzz(func(t *testing.T, question string) { readFully(t, book, w, question) })
+}
+
+func readFully(t testing.TB, book *Book, w workshop, question string) {
+	q := book.Read(NewPlace(t.Context(), w.machine("bash")), question)
+	q.Gist()
+	q.Vague()
+	for _, match := range q.Nearest(nil) {
+		if match.Exact() && !match.Plausible() || match.Explain() == "" {
+			t.Errorf("%q: %s is exact and yet not plausible", question, match.Recipe.Name)
+		}
+	}
+}
+
+func BenchmarkRequest(b *testing.B) {
+	w := inFixture(b, "tree")
+	for b.Loop() {
+		answerTo(b, builtin(b), w, "delete the py files older than a week but leave vendor alone")
+	}
+}
