@@ -186,7 +186,7 @@ func TestAskSendsOnlyTheContextThatIsMeant(t *testing.T) {
 
 func TestAskMasksWhatItReadsFromDisk(t *testing.T) {
 	secret := "ghp_" + "R2d9xK4mQ7vB1nZ8cT5wY3hJ6fL0sA9pE2uG"
-	request := askingAbout(t, "deploy notes.txt unless empty")
+	request := askingAbout(t, "how do I deploy, unless it rains")
 	own := t.TempDir()
 	if err := os.WriteFile(filepath.Join(own, "a.recipes"), []byte("[deploy] Deploy\nask deploy\nrun echo "+secret+"\n"), 0o600); err != nil {
 		t.Fatal(err)

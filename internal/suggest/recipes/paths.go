@@ -155,7 +155,7 @@ func (q *Request) anyPaths() []value {
 }
 
 func (q *Request) isExtension(ext string) bool {
-	return slices.Contains(q.book.lexicon.senses[strings.ToLower(ext)], "suffix") ||
+	return slices.Contains(q.book.lexicon.senses[strings.ToLower(ext)], "knownextension") ||
 		slices.ContainsFunc(q.place.tree(), func(e entry) bool { return !e.dir && hasExtension(e.path, ext) })
 }
 
@@ -199,7 +199,7 @@ func (q *Request) globAt(i int, t token) (value, bool) {
 		return value{}, false
 	}
 	v := one(at(i), "*."+ext, 1)
-	v.weak = !q.precedes(i, "file") && ext == strings.ToLower(t.text) && (q.known &^ q.said("suffix")).has(i)
+	v.weak = !q.precedes(i, "file") && ext == strings.ToLower(t.text) && (q.known &^ q.said("knownextension")).has(i)
 	v.weak = v.weak || (i == 0 && !q.plural(i) || q.fillers.has(i)) && !q.precedes(i, "file")
 	for _, kind := range q.listed(".") {
 		if kind.span == at(i) {
