@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -129,4 +130,28 @@ func TestUsageErrors(t *testing.T) {
 	wantContains(t, h.ahem("fix", "--json").answer(t).Error, "no ahem hooks")
 	wantContains(t, strings.SplitN(h.ok("--help"), "\n", 2)[0], "Press ?")
 	wantEqual(t, h.ahem("daemon", "status", "--json"), result{stdout: "{\"running\":false}\n", status: 1})
+}
+
+func TestAColdLoadIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	h, model := failingHome(t)
+	h.settings("[timeouts]\nidle = '100ms'\nconnect = '100ms'")
+	loaded := make(chan struct{})
+	model.set(func() {
+		model.answer = func(w http.ResponseWriter, r *http.Request, _ string) {
+			select {
+			case <-loaded:
+				sendPiece(w, fenced("It is cold.", "zork thaw"), "stop")
+			case <-r.Context().Done():
+			}
+		}
+	})
+	term := h.open("zsh", relay)
+	term.run("zork")
+	term.typeText("?\r")
+	eventually(t, patience, func() string {
+		return unless(regexp.MustCompile(`loading the model \d+s`).MatchString(term.screen()), "%s", term.screen())
+	})
+	close(loaded)
+	term.awaitLine("zork thaw")
 }

@@ -226,3 +226,17 @@ func TestShellsWithoutAPromptGetNothing(t *testing.T) {
 		wantEqual(t, strings.SplitN(term.screen(), "\n", 2)[0], "ok")
 	})
 }
+
+// A process that a shell has waited for adds its page faults to the shell's own count of its children's.
+func TestHooksStartNoProcess(t *testing.T) {
+	inShells(t, func(t *testing.T, s shell) {
+		term := newHome(t).open(s, tap, s.pick("HISTCONTROL=ignoreboth:erasedups", "function fish_title; end"))
+		childFaults := func() string { return strings.Fields(term.read("/proc/" + term.format("#{pane_pid}") + "/stat"))[10] }
+		term.run("true")
+		before := childFaults()
+		commands("true", "false", "false", " true", "", "echo 'a?'")(term)
+		wantEqual(t, childFaults(), before)
+		term.run("/bin/true")
+		wantEqual(t, childFaults() != before, true)
+	})
+}

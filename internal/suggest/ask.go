@@ -45,7 +45,7 @@ func (e *Engine) Ask(ctx context.Context, request Request) (Answer, error) {
 			return Answer{}, err
 		}
 	}
-	if len(a.answer.Candidates) == 0 && !a.wantsWords() && a.Input == "" {
+	if a.answer.Empty() && !a.wantsWords() && a.Input == "" {
 		a.answer.Near = append(a.near(), a.answer.Near...)
 	}
 	return a.answer, nil

@@ -1,0 +1,70 @@
+//go:build full
+
+package test
+
+import (
+	"debug/elf"
+	"debug/macho"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func TestReleaseInstallsAndWorks(t *testing.T) {
+	checkout := t.TempDir() + "/checkout"
+	must(t, exec.Command("git", "clone", "--quiet", "..", checkout).Run())
+	release := exec.Command(toolDir(t, "goreleaser")+"/goreleaser", "release", "--snapshot", "--clean", "--parallelism", "1")
+	release.Dir, release.Env = checkout, append(os.Environ(), "PWD="+checkout)
+	if out, err := release.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	built := func(pattern string) string {
+		found, _ := filepath.Glob(checkout + "/dist/" + pattern)
+		wantEqual(t, len(found), 1)
+		return found[0]
+	}
+	for _, architecture := range []string{"amd64", "arm64"} {
+		linux, err := elf.Open(built("ahem_linux_" + architecture + "*/ahem"))
+		must(t, err)
+		wantEqual(t, linux.Section(".interp") == nil, true)
+		_, err = macho.Open(built("ahem_darwin_" + architecture + "*/ahem"))
+		must(t, err)
+	}
+
+	t.Run("archive", func(t *testing.T) {
+		h := bareHome(t)
+		wantEqual(t, h.install("--yes", "--from", built("*_linux_"+runtime.GOARCH+".tar.gz")).status, 0)
+		h.wantWorkingKey()
+		wantContains(t, h.read(built("homebrew/ahem.rb")), "darwin_arm64.tar.gz", "sha256", "man1.install")
+	})
+	t.Run("deb", func(t *testing.T) {
+		h := bareHome(t)
+		// dpkg installs under a root of its own, so that this machine is left as it was.
+		root := h.root + "/system"
+		h.write(root+"/var/lib/dpkg/status", "")
+		dpkg := exec.Command("dpkg", "--root", root, "--install", built("*_"+runtime.GOARCH+".deb"))
+		wantEqual(t, h.finish(dpkg).status, 0)
+		wantEqual(t, h.finish(h.command(root+"/usr/bin/ahem", "setup", "--yes")).status, 0)
+		h.wantWorkingKey()
+		manual := h.finish(h.command("man", "--warnings", "-l", root+"/usr/share/man/man1/ahem.1.gz"))
+		wantContains(t, manual.stdout, "ahem forget", "keep_alive")
+		wantEqual(t, manual.stderr, "")
+		h.env["PATH"] += ":" + root + "/usr/bin"
+		wantContains(t, h.finish(h.command("fish", "-c", "source "+root+"/usr/share/fish/vendor_completions.d/ahem.fish; complete -C 'ahem fo'")).stdout, "forget")
+	})
+	t.Run("git", func(t *testing.T) {
+		h := newHome(t)
+		h.write(".bashrc", "PS1='$ '\n")
+		h.env["PATH"] = os.Getenv("PATH")
+		for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOPROXY"} {
+			value, err := exec.Command("go", "env", name).Output()
+			must(t, err)
+			h.env[name] = strings.TrimSpace(string(value))
+		}
+		wantEqual(t, h.install("--yes", "--from", "file://"+checkout).stderr, "")
+		h.wantWorkingKey()
+	})
+}
