@@ -44,6 +44,7 @@ type daemon struct {
 
 	shells  map[string]*shell
 	replies replies
+	kernels map[string]*kernel
 }
 
 // Run serves until the context ends or a client asks it to stop. It fails with wire.ErrLocked beside another daemon.
@@ -56,7 +57,7 @@ func Run(ctx context.Context, paths config.Paths) error {
 	defer lock.Close()
 	d := &daemon{
 		paths: paths, started: time.Now(), lock: lock, settings: config.Default(paths),
-		changed: make(chan struct{}), shells: map[string]*shell{},
+		changed: make(chan struct{}), shells: map[string]*shell{}, kernels: map[string]*kernel{},
 	}
 	d.life, d.stop = context.WithCancel(ctx)
 	defer d.stop()

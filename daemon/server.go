@@ -51,6 +51,8 @@ func (d *daemon) routes() map[string]handler {
 	route(routes, wire.Claim, d.claim)
 	route(routes, wire.Hold, d.hold)
 	route(routes, wire.Cache, d.cache)
+	route(routes, wire.KernelRun, d.runInKernel)
+	route(routes, wire.KernelStop, d.stopKernel)
 	return routes
 }
 
@@ -116,7 +118,8 @@ func (d *daemon) serve(connection net.Conn) {
 		_, _ = io.Copy(io.Discard, connection)
 		hungUp()
 	}()
-	_ = json.NewEncoder(connection).Encode(d.respond(ctx, request))
+	encoder := json.NewEncoder(connection)
+	_ = encoder.Encode(d.respond(context.WithValue(ctx, encoderKey{}, encoder), request))
 }
 
 func (d *daemon) respond(ctx context.Context, request wire.Request) wire.Response {

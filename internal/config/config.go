@@ -42,6 +42,7 @@ type Config struct {
 	Timeouts       Timeouts          `toml:"timeouts"`
 	Advisors       []string          `toml:"advisors"`
 	Servers        map[string]Server `toml:"servers"`
+	Do             Do                `toml:"do"`
 
 	Paths Paths `toml:"-"`
 }
@@ -50,6 +51,15 @@ type Config struct {
 type Keys struct {
 	Ask  Key `toml:"ask"`
 	Line Key `toml:"line"`
+}
+
+// Do holds the settings of `ahem do` and of the Python kernel.
+type Do struct {
+	Allow      []Glob   `toml:"allow"`
+	Deny       []Glob   `toml:"deny"`
+	TimeLimit  Duration `toml:"time_limit"`
+	MemoryMB   Count    `toml:"memory_mb"`
+	KernelIdle Duration `toml:"kernel_idle"`
 }
 
 // Timeouts limits each phase of a call to a model.
@@ -76,6 +86,7 @@ func Default(paths Paths) Config {
 			Idle:       Duration(30 * time.Second),
 			Total:      Duration(30 * time.Minute),
 		},
+		Do:    Do{TimeLimit: Duration(2 * time.Minute), MemoryMB: 4096, KernelIdle: Duration(time.Hour)},
 		Paths: paths,
 	}
 }

@@ -11,6 +11,8 @@ const (
 	System    = "system"
 	User      = "user"
 	Assistant = "assistant"
+	// ToolResult is the role of a message that answers a Call.
+	ToolResult = "tool"
 )
 
 // Message is one turn of a chat. A last message from the assistant is a begun reply, which the model continues.
@@ -19,6 +21,8 @@ type Message struct {
 	Content string `json:"content"`
 	// Images holds PNG or JPEG data.
 	Images [][]byte `json:"images,omitempty"`
+	// Calls holds the calls that the assistant made, or the one that a ToolResult answers.
+	Calls []Call `json:"calls,omitempty"`
 }
 
 // Request is one call to a model. Its text must already be masked.
@@ -29,13 +33,16 @@ type Request struct {
 	MaxTokens   int             `json:"max_tokens"`
 	Stop        []string        `json:"stop,omitempty"`
 	Temperature float64         `json:"temperature"`
+	// Tools is only for a ToolCaller whose model can call them.
+	Tools []Tool `json:"tools,omitempty"`
 }
 
 // Reply is what the model wrote, without its thinking.
 type Reply struct {
 	Text string `json:"text"`
 	// CutOff says that the reply hit MaxTokens, so its end is missing.
-	CutOff bool `json:"cut_off,omitempty"`
+	CutOff bool   `json:"cut_off,omitempty"`
+	Calls  []Call `json:"calls,omitempty"`
 }
 
 // Model answers chats.

@@ -65,9 +65,11 @@ func (o *Ollama) Chat(ctx context.Context, request Request, onText func(string))
 	defer stop()
 	var text strings.Builder
 	var last api.ChatResponse
+	var calls []Call
 	err = o.client.Chat(ctx, o.chatRequest(chosen.Name, request), func(piece api.ChatResponse) error {
 		alive()
 		last = piece
+		calls = append(calls, callsFromOllama(piece.Message.ToolCalls)...)
 		text.WriteString(piece.Message.Content)
 		if onText != nil && piece.Message.Content != "" {
 			onText(piece.Message.Content)
@@ -80,13 +82,14 @@ func (o *Ollama) Chat(ctx context.Context, request Request, onText func(string))
 	if !hasImages(request) {
 		o.noteSpeed(last.Metrics)
 	}
-	return Reply{Text: text.String(), CutOff: last.DoneReason == "length"}, nil
+	return Reply{Text: text.String(), CutOff: last.DoneReason == "length", Calls: calls}, nil
 }
 
 func (o *Ollama) chatRequest(name string, request Request) *api.ChatRequest {
 	chat := &api.ChatRequest{
 		Model:     name,
 		Format:    request.Schema,
+		Tools:     toolsForOllama(request.Tools),
 		KeepAlive: &api.Duration{Duration: time.Duration(o.config.KeepAlive)},
 		Think:     &api.ThinkValue{Value: false},
 		// Ollama would cut the instructions from a prompt that is too long, and say nothing.
@@ -98,7 +101,7 @@ func (o *Ollama) chatRequest(name string, request Request) *api.ChatRequest {
 		chat.Options["stop"] = request.Stop
 	}
 	for _, message := range request.Messages {
-		sent := api.Message{Role: message.Role, Content: message.Content}
+		sent := messageForOllama(message)
 		for _, picture := range message.Images {
 			sent.Images = append(sent.Images, picture)
 		}

@@ -87,6 +87,12 @@ func restrictFiles(policy Policy, abi int) error {
 	for _, path := range policy.Read {
 		err = errors.Join(err, allow(ruleset, path, readFile|unix.LANDLOCK_ACCESS_FS_READ_DIR))
 	}
+	for _, path := range policy.List {
+		err = errors.Join(err, allow(ruleset, path, unix.LANDLOCK_ACCESS_FS_READ_DIR))
+	}
+	for _, path := range policy.Change {
+		err = errors.Join(err, allow(ruleset, path, attr.Handled_access_fs&^devices&^readFile))
+	}
 	for _, path := range policy.Write {
 		err = errors.Join(err, allow(ruleset, path, attr.Handled_access_fs&^devices))
 	}

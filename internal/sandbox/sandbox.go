@@ -9,11 +9,17 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
 	"syscall"
 	"time"
 )
 
 const helperArgument = "--sandbox-helper"
+
+// maxArgument is under Linux's limit on one argument. The helper's order comes in such pieces, up to an empty one.
+const maxArgument = 100 << 10
 
 // HelperFailed is the exit status when the fence could not be built or the program could not be started.
 const HelperFailed = 126
@@ -23,7 +29,11 @@ type Policy struct {
 	// Read holds the files and folders that may be read and run. SystemPaths is the usual start.
 	Read []string
 	// Write holds the folders in which anything may be read, made, changed or removed.
-	Write  []string
+	Write []string
+	// List holds the folders in which names may be read, and no file unless Read says so.
+	List []string
+	// Change is Write without the right to read a file.
+	Change []string
 	Limits Limits
 }
 
@@ -48,7 +58,7 @@ type order struct {
 // sandbox. The command starts with an empty environment and in a session of its own, without the caller's terminal.
 // Its process group is killed when ctx ends. ExtraFiles are not passed on.
 func Command(ctx context.Context, policy Policy, path string, args ...string) (*exec.Cmd, error) {
-	abi, err := version()
+	abi, err := usedVersion()
 	if err != nil {
 		return nil, err
 	}
@@ -57,12 +67,27 @@ func Command(ctx context.Context, policy Policy, path string, args ...string) (*
 
 // Available returns nil if Command can work here, and otherwise says why not.
 func Available() error {
-	_, err := version()
+	_, err := usedVersion()
 	return err
 }
 
+// VersionVariable makes this kernel stand in for one with an older Landlock, or with 0 for one that has none.
+const VersionVariable = "AHEM_LANDLOCK_ABI"
+
+func usedVersion() (int, error) {
+	abi, err := version()
+	forced, unset := strconv.Atoi(os.Getenv(VersionVariable))
+	switch {
+	case err != nil || unset != nil:
+		return abi, err
+	case forced < 1:
+		return 0, fmt.Errorf("%s turns the sandbox off", VersionVariable)
+	}
+	return min(abi, forced), nil
+}
+
 func command(ctx context.Context, o order) (*exec.Cmd, error) {
-	for _, path := range append(append([]string{o.Argv[0]}, o.Policy.Read...), o.Policy.Write...) {
+	for _, path := range slices.Concat(o.Argv[:1], o.Policy.Read, o.Policy.Write, o.Policy.List, o.Policy.Change) {
 		if !filepath.IsAbs(path) {
 			return nil, fmt.Errorf("the sandbox needs absolute paths, and was given %q", path)
 		}
@@ -75,23 +100,34 @@ func command(ctx context.Context, o order) (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.CommandContext(ctx, self, append([]string{helperArgument, string(fence)}, o.Argv...)...)
+	args := []string{helperArgument}
+	for piece := range slices.Chunk(fence, maxArgument) {
+		args = append(args, string(piece))
+	}
+	cmd := Grouped(ctx, self, slices.Concat(args, []string{""}, o.Argv)...)
 	cmd.Env = []string{}
+	return cmd, nil
+}
+
+// Grouped is Command with no fence and the caller's environment.
+func Grouped(ctx context.Context, path string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, path, args...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = time.Second
-	return cmd, nil
+	return cmd
 }
 
 // RunHelperIfAsked never returns in a process that Command started, and does nothing in any other. A program that
 // uses Command, a test binary included, calls it before anything else.
 func RunHelperIfAsked() {
-	if len(os.Args) < 4 || os.Args[1] != helperArgument {
+	end := slices.Index(os.Args, "")
+	if end < 3 || end == len(os.Args)-1 || os.Args[1] != helperArgument {
 		return
 	}
 	var o order
-	err := json.Unmarshal([]byte(os.Args[2]), &o)
-	if o.Argv = os.Args[3:]; err == nil {
+	err := json.Unmarshal([]byte(strings.Join(os.Args[2:end], "")), &o)
+	if o.Argv = os.Args[end+1:]; err == nil {
 		err = o.Policy.Limits.apply()
 	}
 	if err == nil {

@@ -21,16 +21,18 @@ func seatbeltArguments(policy Policy) []string {
 	var arguments []string
 	var profile strings.Builder
 	profile.WriteString(seatbeltBase)
-	grant := func(rights string, paths []string) {
+	grant := func(rule string, paths []string) {
 		for _, path := range paths {
 			if resolved, err := filepath.EvalSymlinks(path); err == nil {
 				name := fmt.Sprintf("P%d", len(arguments))
 				arguments = append(arguments, "-D", name+"="+resolved)
-				fmt.Fprintf(&profile, "(allow %s (subpath (param %q)))\n", rights, name)
+				fmt.Fprintf(&profile, "(allow %s)\n", fmt.Sprintf(rule, fmt.Sprintf("(subpath (param %q))", name)))
 			}
 		}
 	}
-	grant("file-read* file-map-executable process-exec", policy.Read)
-	grant("file-read* file-map-executable process-exec file-write* network-bind network-inbound", policy.Write)
+	grant("file-read* file-map-executable process-exec %s", policy.Read)
+	grant("file-read-data (require-all (vnode-type DIRECTORY) %s)", policy.List)
+	grant("file-write* %s", policy.Change)
+	grant("file-read* file-map-executable process-exec file-write* network-bind network-inbound %s", policy.Write)
 	return append(arguments, "-p", profile.String(), "--")
 }

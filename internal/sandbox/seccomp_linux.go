@@ -74,6 +74,8 @@ func otherProcesses() filter {
 			unix.SYS_SHMCTL, unix.SYS_MSGGET, unix.SYS_MSGSND, unix.SYS_MSGRCV, unix.SYS_MSGCTL, unix.SYS_SEMGET,
 			unix.SYS_SEMOP, unix.SYS_SEMTIMEDOP, unix.SYS_SEMCTL),
 		always(ignore, unix.SYS_SETPRIORITY, unix.SYS_IOPRIO_SET),
+		// A process that left the group would outlive it.
+		always(ignore, unix.SYS_SETSID, unix.SYS_SETPGID),
 		refuseUnless(unix.SYS_PRLIMIT64, 0, everyBit, 0),
 		refuseIf(unix.SYS_IOCTL, 1, everyBit, unix.TIOCSTI, unix.TIOCLINUX, unix.FS_IOC_SETFLAGS, setFileAttributes),
 	)

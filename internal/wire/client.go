@@ -31,6 +31,8 @@ type Client struct {
 	Patience time.Duration
 	// Passive leaves a daemon that is not running unstarted.
 	Passive bool
+	// onPrinted is set for an operation that streams.
+	onPrinted func(Printed)
 }
 
 // NewClient returns a client for the shell that started this process.
@@ -95,7 +97,7 @@ func (c Client) exchange(ctx context.Context, request Request) (response Respons
 	defer connection.Close()
 	defer context.AfterFunc(ctx, func() { _ = connection.Close() })()
 	if err = json.NewEncoder(connection).Encode(request); err == nil {
-		err = json.NewDecoder(connection).Decode(&response)
+		response, err = c.receive(json.NewDecoder(connection))
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:

@@ -24,6 +24,8 @@ type Response struct {
 	Outdated bool            `json:"outdated,omitempty"`
 	Error    string          `json:"error,omitempty"`
 	Body     json.RawMessage `json:"body,omitempty"`
+	// Printed makes this a piece of a running job's output, and the response itself is still to come.
+	Printed *Printed `json:"printed,omitempty"`
 }
 
 // Op names an operation and fixes the types that go in and come out.

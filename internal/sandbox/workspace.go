@@ -1,0 +1,108 @@
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ahem/internal/config"
+)
+
+// maxFileSize bounds each file that a job writes.
+const maxFileSize = 2 << 30
+
+// Workspace is the fence around a model's job: it reads the working folder less its secrets, and writes in a
+// folder of its own.
+type Workspace struct {
+	// Dir is the working folder, with links resolved, and Writable opens it to changes.
+	Dir      string
+	Writable bool
+	// Output is the job's own folder.
+	Output string
+	// Path is the user's PATH.
+	Path     string
+	MemoryMB int
+}
+
+// Policy surveys the working folder as it is now.
+func (w Workspace) Policy() Policy {
+	policy := Policy{Write: []string{w.Output}, Limits: Limits{Memory: uint64(w.MemoryMB) << 20, FileSize: maxFileSize}}
+	for _, system := range SystemPaths() {
+		if Within(w.Dir, system) {
+			// A grant on all of /opt would cover the secrets of a working folder in there.
+			policy.Read = append(policy.Read, besides(system, w.Dir)...)
+		} else {
+			policy.Read = append(policy.Read, system)
+		}
+	}
+	for _, dir := range filepath.SplitList(w.Path) {
+		if filepath.IsAbs(dir) && filepath.Base(dir) == "bin" && !isSystem(dir) && !Within(w.Dir, dir) {
+			policy.Read = append(policy.Read, survey(resolved(dir), IsSecret)...)
+		}
+	}
+	policy.Read, policy.List = append(policy.Read, survey(w.Dir, privateTest())...), []string{w.Dir}
+	if w.Writable && w.CheckWritable() == nil {
+		policy.Change = []string{w.Dir}
+	}
+	return policy
+}
+
+// Environment holds nothing of the user's but the PATH. Home is the job's folder for temporary files.
+func (w Workspace) Environment(home string) []string {
+	return []string{"PATH=" + w.Path, "HOME=" + home, "TMPDIR=" + home, "OUT=" + w.Output, "PWD=" + w.Dir, "LANG=C.UTF-8",
+		"TERM=dumb", "NO_COLOR=1", "PAGER=cat", "GIT_OPTIONAL_LOCKS=0", "GIT_CONFIG_NOSYSTEM=1"}
+}
+
+// CheckWritable refuses a folder in which a job could rewrite the user's rc files, or ahem's own settings.
+func (w Workspace) CheckWritable() error {
+	paths := config.Locate()
+	for _, kept := range []string{config.Home(), paths.Config, paths.Data, paths.State, paths.Runtime()} {
+		if Within(resolved(kept), w.Dir) {
+			return fmt.Errorf("%s is never opened to writing, since it holds %s; work in a folder below it", w.Dir, kept)
+		}
+	}
+	return nil
+}
+
+// Within reports whether a clean path is the folder or lies under it.
+func Within(path, folder string) bool {
+	return path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, "/")+"/")
+}
+
+func isSystem(dir string) bool {
+	return slices.Contains([]string{"/bin", "/usr/bin", "/usr/local/bin"}, dir)
+}
+
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// besides lists all that is in a folder, apart from one path under it and the folders that lead there.
+func besides(folder, path string) (rest []string) {
+	for ; path != folder; path = filepath.Dir(path) {
+		entries, _ := os.ReadDir(filepath.Dir(path))
+		for _, entry := range entries {
+			if entry.Name() != filepath.Base(path) && entry.Type()&os.ModeSymlink == 0 {
+				rest = append(rest, filepath.Join(filepath.Dir(path), entry.Name()))
+			}
+		}
+	}
+	return rest
+}
+
+// privateTest knows secrets, ahem's own files, the kernel's, and what programs keep in the home.
+func privateTest() func(string) bool {
+	paths, home := config.Locate(), resolved(config.Home())
+	folders := []string{resolved(paths.Config), resolved(paths.Data), resolved(paths.State), "/proc", "/sys", "/dev", "/run", home + "/Library"}
+	return func(path string) bool {
+		name := filepath.Base(path)
+		return IsSecret(path) || paths.IsRuntime(path) || strings.HasPrefix(name, "ahem-tmux-") || strings.HasPrefix(name, "ahem-kernel-") ||
+			name[0] == '.' && filepath.Dir(path) == home ||
+			slices.ContainsFunc(folders, func(folder string) bool { return Within(path, folder) })
+	}
+}
