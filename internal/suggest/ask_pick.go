@@ -6,14 +6,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"ahem/internal/model"
 	"ahem/internal/redact"
 	"ahem/internal/suggest/prompt"
 	"ahem/internal/suggest/recipes"
 )
-
-const maxChoices = 3
 
 func (a *asking) question(matches ...recipes.Match) prompt.Question {
 	question := prompt.Question{Shell: a.Machine.Shell, Text: a.Question, Avoid: a.passedOver()}
@@ -26,8 +25,8 @@ func (a *asking) question(matches ...recipes.Match) prompt.Question {
 
 // pick has the model choose among the recipes that leave out nothing but what may be mere talk.
 func (a *asking) pick(ctx context.Context, nearest []recipes.Match) error {
-	choices := slices.DeleteFunc(slices.Clone(nearest), func(m recipes.Match) bool { return !m.Plausible() })
-	if choices = choices[:min(len(choices), maxChoices)]; len(choices) == 0 {
+	choices := recipes.Shortlist(nearest)
+	if len(choices) == 0 {
 		return nil
 	}
 	chosen := choices[0]
@@ -81,7 +80,7 @@ func (a *asking) restate(ctx context.Context) error {
 	english := a.book.Read(a.place, text)
 	lost := slices.ContainsFunc(a.reading.Names(), func(name string) bool { return isASCII(name) && !strings.Contains(text, name) })
 	if !lost && !slices.ContainsFunc(english.Names(), func(name string) bool { return !strings.Contains(a.Question, name) && a.place.Exists(name) }) {
-		a.reading = english
+		a.reading, english.Language = english, a.reading.Language
 	}
 	return nil
 }
@@ -92,9 +91,19 @@ func isASCII(text string) bool {
 
 // translate puts a recipe's sentence into the question's language. If that fails, the English one stands.
 func (a *asking) translate(ctx context.Context) {
-	question := prompt.Question{Text: a.Question, Examples: []prompt.Example{{Task: redact.String(a.answer.Conclusion)}}}
+	question := prompt.Question{Text: a.Question, Language: a.reading.Language, Examples: []prompt.Example{{Task: redact.String(a.answer.Conclusion)}}}
 	reply, err := a.Model.Chat(ctx, model.Request{Messages: prompt.Ask("translate", question), MaxTokens: 60, Stop: []string{"\n"}}, nil)
-	if text := strings.TrimSpace(reply.Text); err == nil && !reply.CutOff && text != "" {
+	if text := strings.TrimSpace(reply.Text); err == nil && !reply.CutOff && text != "" && script(text) == script(a.Question) {
 		a.conclude(text, a.answer.Confidence)
 	}
+}
+
+// script is a text's writing system, as far as it is needed to notice a reply in the wrong language.
+func script(text string) *unicode.RangeTable {
+	for _, table := range []*unicode.RangeTable{unicode.Hiragana, unicode.Hangul, unicode.Han, unicode.Cyrillic, unicode.Arabic, unicode.Greek} {
+		if strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(table, r) }) {
+			return table
+		}
+	}
+	return unicode.Latin
 }

@@ -164,7 +164,7 @@ func TestAskSendsOnlyTheContextThatIsMeant(t *testing.T) {
 		{"which of those is biggest?", "LISTING", Request{Recent: []record.Command{listing}}},
 		{"same but only py files", "TURN", Request{Turns: turns}},
 		{"how many lines in notes.txt", "PIPED", Request{Input: "PIPED\n" + long}},
-		{"what is a symbolic link", "", Request{Failure: failure, Recent: []record.Command{listing}, Turns: turns}},
+		{"what is a symbolic link", "", Request{Failure: failure, Recent: []record.Command{listing}}},
 		{"first prime line of notes.txt, unless empty", "", Request{Failure: failure, Recent: []record.Command{listing}, Turns: turns}},
 	} {
 		c.given.Question, c.given.Machine = c.question, askingAbout(t, "").Machine

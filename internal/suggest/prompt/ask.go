@@ -16,6 +16,8 @@ type Example struct {
 // Question is what the prompts for a question are filled with. All of its text is already masked.
 type Question struct {
 	Shell, Text string
+	// Language is the English name of the question's language, if it is known.
+	Language string
 	// Context is what the question refers to: piped input, a failure, recent output or earlier questions.
 	Context  string
 	Examples []Example

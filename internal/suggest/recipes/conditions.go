@@ -6,6 +6,8 @@ import (
 	"strings"
 )
 
+const maxConditions = 24
+
 // conditions finds tests on a table's rows, one or two at a time. Each is written as in "total>100" or "city=Oslo".
 func (q *Request) conditions() []value {
 	if q.data == nil || q.data.table == nil {
@@ -17,7 +19,7 @@ func (q *Request) conditions() []value {
 	}
 	for _, v := range q.valuesOf("col") {
 		c, _ := q.data.table.column(v.texts[0])
-		singles = slices.Concat(singles, q.comparisons(c, v.span), q.states(c, v.span))
+		singles = slices.Concat(singles, q.comparisons(c, v.span), q.states(c, v.span), q.ranges(c, v.span))
 	}
 	for _, v := range q.valuesOf("num") {
 		if c, _ := q.data.table.column(v.texts[0]); v.span == 0 {
@@ -28,10 +30,11 @@ func (q *Request) conditions() []value {
 		singles = slices.Concat(singles, q.opposites(c), q.dateComparisons(c))
 	}
 	singles = append(singles, q.each(q.writtenCondition)...)
+	singles = singles[:min(len(singles), maxConditions)]
 	all := slices.Clone(singles)
 	for i, a := range singles {
 		for _, b := range singles[:i] {
-			if a.span&b.span == 0 && compatible(a.texts[0], b.texts[0]) && !q.eitherOr(a.span|b.span) {
+			if a.span&b.span == 0 && compatible(a.texts[0], b.texts[0]) && !q.eitherOr(a.span|b.span) && len(a.texts)+len(b.texts) <= 3 {
 				all = append(all, value{a.span | b.span, slices.Concat(b.texts, a.texts), a.score + b.score, a.weak || b.weak})
 			}
 		}
@@ -40,7 +43,7 @@ func (q *Request) conditions() []value {
 }
 
 func (q *Request) eitherOr(where span) bool {
-	return between(where.first(), where.last())&q.said("or") != 0
+	return between(where.first(), where.last())&^where&q.said("or") != 0
 }
 
 func compatible(a, b string) bool {
@@ -69,14 +72,14 @@ func (q *Request) cells(c *column) []value {
 // cellConditions reads "paid", "status is paid", "the paid status" and "not paid".
 func (q *Request) cellConditions(c *column) []value {
 	var values []value
-	for _, cell := range q.cells(c) {
+	for _, cell := range q.lists(q.cells(c)) {
 		where, operator := cell.span, "="
 		for _, negation := range slices.Concat(q.senses["not"], q.senses["except"]) {
 			if q.adjoins(negation, where) {
 				where, operator = where|negation, "!="
 			}
 		}
-		text := []string{c.name + operator + cell.texts[0]}
+		text := []string{c.name + operator + strings.Join(cell.texts, alternative)}
 		before := len(values)
 		for _, name := range q.mentions(c) {
 			if q.adjoins(name, where) || q.adjoins(where, name) && c.wordy && name.first() == where.last()+1 {
@@ -129,6 +132,17 @@ func (q *Request) comparisons(c *column, name span) []value {
 		}
 	}
 	return values
+}
+
+// ranges reads "age between 30 and 40".
+func (q *Request) ranges(c *column, name span) []value {
+	return q.each(func(i int, t token) (value, bool) {
+		if i+3 >= len(q.tokens) || t.stem != "between" || !q.adjoins(name, at(i)) {
+			return value{}, false
+		}
+		low, high := q.tokens[i+1].text, q.tokens[i+3].text
+		return value{name | between(i, i+3), []string{c.name + ">=" + low, c.name + "<=" + high}, 7, false}, c.numeric() && isNumber(low) && isNumber(high)
+	})
 }
 
 func holdsPart(c *column, text string) bool {

@@ -174,6 +174,11 @@ func (q *Request) numericColumns() []value {
 	return nil
 }
 
+// namesData reports whether words name a key or a column, and so are unlikely to be mere text.
+func (q *Request) namesData(where span) bool {
+	return slices.ContainsFunc(slices.Concat(q.valuesOf("key"), q.valuesOf("col")), func(v value) bool { return v.span&where != 0 })
+}
+
 // keys finds paths through a JSON file, given whole or by their last key and any of those above it.
 func (q *Request) keys() []value {
 	if q.data == nil {

@@ -3,6 +3,7 @@ package recipes
 import (
 	"cmp"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,9 +27,10 @@ type Match struct {
 	score float64
 	// guessed says that a slot holds a plain word, which only its position marks as a value.
 	guessed bool
-	// said counts the phrase's words that the request says, and unsure the doubtful words outside its asides.
+	// alike says that no recipe is nearer in meaning.
+	alike bool
+	// unsure counts the doubtful words outside the request's asides.
 	unsure int
-	said   int
 	// strays says that a doubtful word is likely to be a condition.
 	strays bool
 }
@@ -46,7 +48,26 @@ func (m Match) Plausible() bool {
 	if !m.Recipe.Prints() || slices.Contains(m.Parts, inPlace) {
 		return m.Fits() && m.Missing == 0 && m.Open == nil && len(m.Doubtful) <= 2 && m.unsure == 0
 	}
-	return m.Fits() && !m.strays && len(m.Doubtful)+2*m.Missing+len(m.Open) <= 2 && m.Missing+len(m.Open) <= 1 && (m.Missing == 0 || m.said > 1)
+	nameable := !slices.ContainsFunc(m.Open, func(slot string) bool { return !isPath(slot) && slot != "branch" })
+	// A request may have an unknown word for a missing one, if it is like the recipe in meaning.
+	return m.Fits() && !m.strays && nameable && len(m.Doubtful)+m.Missing+len(m.Open) <= 2 && m.Missing+len(m.Open) <= 1 &&
+		(m.Missing == 0 || m.alike && m.unsure == 1)
+}
+
+// Shortlist returns up to three plausible matches for a model to choose from. It leaves out those that are clearly
+// worse than another, even than one that is in too much doubt to be offered, since a small model would take them.
+func Shortlist(nearest []Match) (choices []Match) {
+	const most, margin = 3, 1.0
+	floor := math.Inf(-1)
+	for _, m := range nearest {
+		if m.Plausible() && len(choices) < most && (m.score > floor || m.Open != nil && choices == nil) {
+			choices = append(choices, m)
+		}
+		if m.Fits() && m.Missing == 0 && m.Open == nil {
+			floor = max(floor, m.score-margin)
+		}
+	}
+	return choices
 }
 
 // Shown is the command or, while a slot is open, the recipe's usage.
@@ -113,6 +134,6 @@ func (m Match) Explain() string {
 		if convert := map[string]func(int64) string{"age": inWords, "size": inUnits}[slot[1]]; convert != nil && isDigits(text) {
 			return counting(convert)(text)
 		}
-		return text
+		return strings.ReplaceAll(text, alternative, " or ")
 	}) + "."
 }

@@ -3,6 +3,7 @@ package recipes
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -93,5 +94,19 @@ func fieldFlag(flag string) writer {
 			}
 		}
 		return "", nil
+	}
+}
+
+// outsideGit keeps a command out of repositories' own files, unless the folder is known to hold none.
+func outsideGit(option string) writer {
+	return func(r *rendering, _ string, texts []string) (string, error) {
+		dir, tree := filepath.Clean(texts[0]), r.place.tree()
+		known := len(tree) < maxEntries && filepath.IsLocal(dir) && dir[0] != '~'
+		if known && !slices.ContainsFunc(tree, func(e entry) bool {
+			return filepath.Base(e.path) == ".git" && (dir == "." || strings.HasPrefix(e.path, dir+"/"))
+		}) {
+			return "", nil
+		}
+		return option, nil
 	}
 }

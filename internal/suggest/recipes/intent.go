@@ -24,6 +24,16 @@ func (q *Request) measures() (all span) {
 	return all
 }
 
+// counted is the sizes and ages that come with a number.
+func (q *Request) counted() (all span) {
+	for _, v := range slices.Concat(q.valuesOf("size"), q.valuesOf("age")) {
+		if !v.weak && !q.said("one").has(v.span.first()) && q.data == nil {
+			all |= v.span
+		}
+	}
+	return all
+}
+
 // Says reports whether the request holds one of these words of builtin/words.txt, in any of its wordings.
 func (q *Request) Says(senses ...string) bool { return q.said(senses...) != 0 }
 

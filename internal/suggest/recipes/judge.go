@@ -27,7 +27,7 @@ func (s *search) judge(used span) {
 		case e.slot != "":
 			m.Values[e.slot], m.guessed = v.texts, m.guessed || v.weak && v.score < 0 && isFree(e.slot) || v.weak && v.score < 0.25 && isFree(e.slot) && (!before || !after && s.clauseFrom(v.span.last()).size() > 1 && !s.precedes(v.span.last(), "in") || s.namesPathAt(v.span.first()))
 		default:
-			m.said, implied = m.said+1, implied || v.span == 0
+			implied = implied || v.span == 0
 		}
 		if before {
 			m.score += cueGain
@@ -70,7 +70,7 @@ func (q *Request) ordinal(i int) bool {
 func (q *Request) qualifies(i int) bool {
 	beforeKind := slices.ContainsFunc(q.valuesOf("glob"), func(v value) bool { return v.span.has(i + 1) })
 	beforeNoun := (beforeKind || q.precedes(i, "folder", "line", "row", "commit", "branch") || q.precedes(i, "file") && q.plural(i+1)) && !q.tokens[i].pause
-	return q.known.has(i) || beforeNoun || q.follows(i, "being", "that", "with", "by")
+	return q.known.has(i) || i > 0 && isCapitalised(q.tokens[i].text) || beforeNoun || q.follows(i, "being", "that", "with", "by")
 }
 
 // hintsAtOther reports whether a word is part of the name of something here that the match does not use.
@@ -89,9 +89,14 @@ func isFree(slot string) bool {
 // account sorts the words that are left into those that the recipe tolerates, those in doubt and those unmet.
 func (s *search) account(m *Match, used span) {
 	var aside []string
+	if opening := s.said("asks"); s.recipe.kind == runs && opening.has(0) && !s.recipe.Own && !s.Says("howto") {
+		m.Unmet = s.words(at(0)) // A request to be shown something changes nothing.
+	}
 	for i, t := range s.tokens {
 		switch {
 		case used.has(i), !s.firm.has(i) && !isDigits(t.text) && slices.Contains(s.words(used&s.entities), t.text) && s.said("except", "not")&^used&^s.tolerated == 0:
+		case s.counted().has(i) && !s.asides.has(i):
+			m.Unmet = append(m.Unmet, t.text)
 		case s.tolerated.has(i) && s.entities.has(i):
 			m.score -= entityCost
 		case s.fillers.has(i) && !s.entities.has(i):

@@ -29,6 +29,7 @@ func TestPlainRequests(t *testing.T) {
 			"undo my last commit but keep the changes":          "git reset --soft HEAD~1",
 			"undo the last 2 commits and throw away the change": "git reset --hard HEAD~2",
 			"deshaz el último commit pero conserva los cambios": "git reset --soft HEAD~1",
+			"delete empty files":                                "find . -type f -empty -not -path '*/.git/*' -delete",
 			"what is on topic but not on main":                  "git log --oneline main..topic",
 		},
 		"tree": {
@@ -47,9 +48,11 @@ func TestPlainRequests(t *testing.T) {
 			"how many errors in app.log":                         "grep -c ERROR app.log",
 		},
 		"data": {
-			"names in users.json with amount over 10":  `jq -r '.[] | select(.amount > 10) | .name | values' users.json`,
-			"how many sales in shop.db are from oslo":  `sqlite3 shop.db "SELECT count(*) FROM sales WHERE city = 'Oslo'"`,
-			"rows of sales.csv where city is not Rome": `awk -F , 'NR == 1 || NR > 1 && $3 != "Rome"' sales.csv`,
+			"names in users.json with amount over 10":        `jq -r '.[] | select(.amount > 10) | .name | values' users.json`,
+			"how many sales in shop.db are from oslo":        `sqlite3 shop.db "SELECT count(*) FROM sales WHERE city = 'Oslo'"`,
+			"Ann or Cy rows in sales.csv":                    `awk -F , 'NR == 1 || NR > 1 && ($2 == "Ann" || $2 == "Cy")' sales.csv`,
+			"rows of sales.csv with amount between 9 and 20": `awk -F , 'NR == 1 || NR > 1 && $4 >= 9 && $4 != "" && $4 <= 20' sales.csv`,
+			"rows of sales.csv where city is not Rome":       `awk -F , 'NR == 1 || NR > 1 && $3 != "Rome"' sales.csv`,
 		},
 	} {
 		w := inFixture(t, name)

@@ -151,6 +151,10 @@ func codeModifier(name string) writer {
 		return fieldFlag("-F")
 	case "sortfields":
 		return fieldFlag("-t")
+	case "nogit":
+		return outsideGit("-not -path '*/.git/*'")
+	case "grepnogit":
+		return outsideGit("--exclude-dir=.git")
 	case "numeric":
 		return (*rendering).sortOrder
 	case "import", "input":

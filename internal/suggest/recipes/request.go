@@ -7,6 +7,9 @@ import (
 
 // Request is a question, read against a book and a place.
 type Request struct {
+	// Language is the English name of a language that the request was glossed from, or "".
+	Language string
+
 	book   *Book
 	place  *Place
 	tokens []token
@@ -27,11 +30,11 @@ type Request struct {
 // Read takes a question apart. One of more than 63 words matches no recipe.
 func (b *Book) Read(place *Place, question string) *Request {
 	q := b.readTokens(place, tokenize(question, place.Exists))
-	if strange := q.strange(); strange.size() >= 2 || strings.ContainsFunc(question, isIdeograph) {
+	if strange := q.strange(); strange.size() >= 2 && !q.Says("english") || strings.ContainsFunc(question, isIdeograph) {
 		q.foreign = q.seemsForeign()
-		if tokens, known := glossed(place, question); known >= 2 && 2*known >= strange.size() {
+		if tokens, known, language := glossed(place, question); known >= 2 && 2*known >= strange.size() {
 			if english := b.readTokens(place, tokens); q.foreign || english.strange().size()+1 < strange.size() {
-				q, english.foreign = english, true
+				q, english.foreign, english.Language = english, true, language
 			}
 		}
 	}
@@ -137,7 +140,7 @@ func (q *Request) readRestraints() {
 		for q.fillers.has(verb) && !actions.has(verb) {
 			verb++
 		}
-		if !negations.has(i) || q.tokens[i].pause || !actions.has(verb) {
+		if !negations.has(i) || q.tokens[i].pause || !actions.has(verb) || q.plural(verb) {
 			continue
 		}
 		where := between(i, verb)

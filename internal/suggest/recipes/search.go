@@ -58,6 +58,7 @@ func (q *Request) Nearest(others []*Recipe) []Match {
 	for i, m := range matches {
 		if rank := slices.Index(others, m.Recipe); rank >= 0 {
 			matches[i].score += missingCost / float64(1+rank)
+			matches[i].alike = rank == 0
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.score, a.score) })

@@ -183,8 +183,11 @@ func (k kind) endings() []string {
 }
 
 func (k kind) vocabulary() []string {
-	if k == runs {
-		return nil
+	switch k {
+	case runs:
+		return []string{"each"}
+	case shows: // A total is no answer for each file.
+		return []string{"show", "find", "original", restraint}
 	}
-	return []string{"show", "find", "original", restraint}
+	return []string{"show", "find", "original", restraint, "each"}
 }

@@ -15,6 +15,8 @@ func (q *Request) texts() []value {
 			v.score = 2
 		case isOdd(t.text) && q.place.Exists(t.text):
 			v.score, v.weak = 0.1, true
+		case len(t.text) == 2 && t.text[0] == '-':
+			return v, false
 		case t.text[0] == '.' && q.isExtension(t.text[1:]):
 			v.score, v.weak = -0.5, true
 		case isDigits(t.text):
@@ -29,9 +31,7 @@ func (q *Request) texts() []value {
 		return v, true
 	})
 	for _, v := range q.valuesOf("sep") {
-		if q.follows(v.span.first(), "article") {
-			values = append(values, v) // "a comma"
-		}
+		values = append(values, value{v.span, v.texts, 0.6, true}) // "a comma"
 	}
 	for i := 1; i+1 < len(q.tokens); i++ {
 		a, b := q.tokens[i], q.tokens[i+1]
@@ -51,6 +51,12 @@ func (q *Request) searchTexts() []value {
 	var values []value
 	for _, v := range q.valuesOf("new") {
 		i := v.span.first()
+		if v.weak && v.texts[0] != q.tokens[i].text {
+			continue // "with spaces" describes, and is not a text to look for.
+		}
+		if v.score < 2 && q.namesData(v.span) {
+			v.score -= 2
+		}
 		if v.weak && !isOdd(v.texts[0]) && (q.entities | q.said("file", "folder", "line", "word", "row")).has(i) {
 			continue
 		}
@@ -110,9 +116,10 @@ func (q *Request) names() []value {
 	return slices.DeleteFunc(values, func(v value) bool {
 		i := v.span.first()
 		prose := v.weak && (q.fillers | q.firm | q.said("file", "folder", "called", "branch", "package", "process")).has(i)
-		ends := q.clauseFrom(i).size() == 1 || q.precedes(i, "except", "and", "but")
+		ends := q.clauseFrom(i).size() == 1 || q.precedes(i, "except", "and", "but", "folder") && !q.said("new", "flat", "own", "separate", "same", "single").has(i) && !q.said(glue).has(i)
 		introduced := q.follows(i, "called") || q.precedes(i, "folder") && q.follows(i, preposition, "new") && !q.fillers.has(i) && !q.said("new", "toplevel", "flat", "own", "separate", "same", "single").has(i) ||
 			q.said("into").has(i-1) && ends && !q.said("file", "folder", "vague", "here", "branch", "one").has(i)
+		introduced = introduced || q.said("branch").has(i-1) && q.follows(i-1, "make", "new") && q.firm.has(i) && !q.said("not", "except", "keep", "since", glue).has(i)
 		return v.span.size() > 1 || v.texts[0] != q.tokens[i].text || v.texts[0][0] == '-' || prose && !introduced
 	})
 }
@@ -138,7 +145,7 @@ func (q *Request) separators() []value {
 	values := q.each(func(i int, t token) (value, bool) {
 		return one(at(i), t.text, 1), len(t.text) == 1 && strings.Contains(",;:|/ _", t.text)
 	})
-	for _, named := range [][2]string{{"comma", ","}, {"tab", "\t"}, {"semicolon", ";"}, {"colon", ":"}, {"pipe", "|"}, {"space", " "}} {
+	for _, named := range [][2]string{{"comma", ","}, {"tab", "\t"}, {"semicolon", ";"}, {"colon", ":"}, {"pipe", "|"}, {"space", " "}, {"underscore", "_"}, {"hyphen", "-"}, {"dash", "-"}} {
 		for _, where := range q.senses[named[0]] {
 			values = append(values, one(where, named[1], 1))
 		}

@@ -76,7 +76,7 @@ func trimPunctuation(word string, exists func(string) bool) string {
 		word = strings.TrimLeft(strings.TrimRight(word, ",.;:?!)"), "(¿¡")
 	}
 	word = strings.TrimRight(word, ",.;:?!")
-	if owner, found := strings.CutSuffix(word, "'s"); found && (exists(owner) || isOdd(owner)) {
+	if owner, found := strings.CutSuffix(word, "'s"); found && (exists(owner) || isOdd(owner) || len(owner) > 3 && owner != "what") {
 		return owner
 	}
 	return word

@@ -36,14 +36,15 @@ func (r *rendering) where(language string, texts []string) (string, error) {
 		if err != nil || test.operator == "" || test.operator == "!" {
 			return "", fmt.Errorf("%q is not a test of a column, such as total>100", text)
 		}
-		switch language {
-		case "awk":
-			tests = append(tests, test.awk(c, index))
-		case "jq":
-			tests = append(tests, test.jq(c))
-		default:
-			tests = append(tests, test.sql(c, r.document().format == "csv"))
-		}
+		tests = append(tests, test.alternatives(language, func(t condition) string {
+			switch language {
+			case "awk":
+				return t.awk(c, index)
+			case "jq":
+				return t.jq(c)
+			}
+			return t.sql(c, r.document().format == "csv")
+		}))
 	}
 	switch language {
 	case "awk":
@@ -126,4 +127,22 @@ func sqlValue(c *column, imported bool) string {
 		return "nullif(" + sqlName(c.name) + ", '') + 0"
 	}
 	return sqlName(c.name)
+}
+
+// alternative stands between the values of a test such as "Oslo or Rome".
+const alternative = "\x1f"
+
+func (t condition) alternatives(language string, write func(condition) string) string {
+	var tests []string
+	for operand := range strings.SplitSeq(t.operand, alternative) {
+		tests = append(tests, write(condition{t.column, t.operator, operand}))
+	}
+	if len(tests) == 1 {
+		return tests[0]
+	}
+	joints := map[string][2]string{"awk": {" || ", " && "}, "jq": {" or ", " and "}, "sql": {" OR ", " AND "}}[language]
+	if t.operator == "!=" {
+		return strings.Join(tests, joints[1])
+	}
+	return "(" + strings.Join(tests, joints[0]) + ")"
 }
