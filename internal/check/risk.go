@@ -105,7 +105,7 @@ func (j *judge) redirect(redirect shell.Redirect, call shell.Call) {
 		}
 	case redirect.Mode == shell.Append && !isDevice(target):
 		j.raise(Changes, "it adds to "+target)
-	case empties(call) && redirect.Mode == shell.Write:
+	case empties(call) && !call.Block && redirect.Mode == shell.Write:
 		j.raise(Destructive, "it empties "+target)
 	case slices.ContainsFunc(call.Words, func(w shell.Word) bool { return w.Text == target }) && len(Read(call.Words).Paths(In)) > 0:
 		j.raise(Destructive, "it empties "+target+" before reading it")

@@ -24,7 +24,7 @@ type fixModel struct {
 
 var errNoReply = errors.New("no reply is left")
 
-func (m *fixModel) Budget() int { return 1200 }
+func (m *fixModel) Budget() int { return 2400 }
 
 func (m *fixModel) Chat(_ context.Context, request model.Request, onText func(string)) (model.Reply, error) {
 	if m.requests = append(m.requests, request); len(m.requests) > len(m.replies) {
@@ -176,4 +176,18 @@ func TestFixLeavesASoundLineAloneAndMendsAnother(t *testing.T) {
 func TestMain(m *testing.M) {
 	sandbox.RunHelperIfAsked()
 	m.Run()
+}
+
+func TestFixFollowsAModelsFirstStepWithTheCommandAndRefusesForce(t *testing.T) {
+	for reply, want := range map[string][]string{
+		"touch a":            {"model: touch a && ln -s a notes.txt"},
+		"ln -sf a notes.txt": nil,
+		"ln a notes.txt":     nil,
+	} {
+		request := failing(t, "ln -s a notes.txt", "it went wrong")
+		request.Rejected = []string{"true"}
+		if got := offered(t, Engine{Model: &fixModel{replies: []string{fenced(reply)}}}, request); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q", reply, got)
+		}
+	}
 }

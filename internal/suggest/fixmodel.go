@@ -14,26 +14,43 @@ import (
 func (f *fixing) fromModel(ctx context.Context, e *Engine, diagnosis rules.Diagnosis) error {
 	request := prompt.Fix(f.promptInput(ctx, e, diagnosis))
 	known := f.answer.Conclusion
-	onText := f.stream(known)
-	for attempt := 0; ; attempt++ {
-		reply, err := e.Model.Chat(ctx, request, onText)
-		if err != nil {
-			return err
-		}
-		parsed := parseReply(reply)
-		parsed.Conclusion = wholeSentences(parsed.Conclusion, reply)
-		if len(f.answer.Candidates) == 0 && parsed.Conclusion != "" && attempt == 0 {
-			f.conclude(after(known, parsed.Conclusion), max(f.answer.Confidence, proseConfidence))
-		}
-		if parsed.Command == "" || diagnosis.InSource && len(f.Rejected) == 0 {
-			return nil
-		}
-		problems := f.offerGuess(ctx, parsed)
-		if len(problems) == 0 || attempt > 0 {
-			return nil
-		}
-		request, onText = prompt.Retry(request, reply.Text, problems), nil
+	reply, err := e.Model.Chat(ctx, request, f.stream(known))
+	if err != nil {
+		return err
 	}
+	parsed := f.parse(reply)
+	if parsed.Command != "" && (!diagnosis.InSource || len(f.Rejected) > 0) {
+		if problems := f.offerGuess(ctx, parsed); len(problems) > 0 {
+			second, err := e.Model.Chat(ctx, prompt.Retry(request, reply.Text, problems), nil)
+			if err != nil {
+				return err
+			}
+			f.offerGuess(ctx, f.parse(second))
+		}
+		if diagnosis.File == "" { // the reason for a command that was refused is not worth reading
+			parsed.Conclusion = ""
+		}
+	}
+	switch {
+	case len(f.answer.Candidates) > 0:
+	case parsed.Conclusion != "":
+		f.conclude(after(known, parsed.Conclusion), max(f.answer.Confidence, proseConfidence))
+	default:
+		f.conclude(known, f.answer.Confidence)
+	}
+	return nil
+}
+
+func (f *fixing) parse(reply model.Reply) parsedReply {
+	parsed := parseReply(reply)
+	parsed.Command = cmp.Or(parsed.Command, commandInProse(parsed.Conclusion, f.Failure.Text))
+	if prose, _, more := strings.Cut(parsed.Conclusion, "```"); more && parsed.Command != "" { // a second guess follows
+		parsed.Conclusion = strings.TrimSpace(prose[:max(0, strings.LastIndex(prose, ".")+1)])
+	}
+	if parsed.Conclusion = wholeSentences(parsed.Conclusion, reply); prompt.IsExample(parsed.Conclusion) {
+		parsed.Conclusion = ""
+	}
+	return parsed
 }
 
 func (f *fixing) promptInput(ctx context.Context, e *Engine, diagnosis rules.Diagnosis) prompt.Failure {
@@ -62,6 +79,18 @@ func (f *fixing) stream(known string) func(string) {
 
 func after(known, conclusion string) string { return strings.TrimSpace(known + "\n\n" + conclusion) }
 
+// commandInProse finds the last code span that runs the failed command's program with arguments.
+func commandInProse(prose, failed string) (command string) {
+	program, _, _ := strings.Cut(strings.TrimSpace(failed), " ")
+	spans := strings.Split(prose, "`")
+	for i := 1; i < len(spans)-1; i += 2 {
+		if strings.HasPrefix(spans[i], program+" ") && !strings.Contains(failed, spans[i]) {
+			command = spans[i]
+		}
+	}
+	return command
+}
+
 // wholeSentences drops an end that was cut off, or that only leads in to a command.
 func wholeSentences(conclusion string, reply model.Reply) string {
 	end := max(strings.LastIndex(conclusion+" ", ". "), strings.LastIndex(conclusion, ".\n"))
@@ -74,6 +103,12 @@ func wholeSentences(conclusion string, reply model.Reply) string {
 // offerGuess offers the model's command if it passes the checker, perhaps mended, and is borne out by the failure.
 // It returns the complaints that are worth a second try.
 func (f *fixing) offerGuess(ctx context.Context, parsed parsedReply) []string {
+	if parsed.Command == "" {
+		return nil
+	}
+	if isFirstStep(f.Machine, parsed.Command, f.Failure.Text) {
+		parsed.Command += " && " + f.Failure.Text
+	}
 	candidate, problems := checked(ctx, f.Machine, parsed.Command, "", FromModel)
 	if len(problems) > 0 {
 		fix, mended := rules.Repair(ctx, f.Machine, parsed.Command)
@@ -83,7 +118,7 @@ func (f *fixing) offerGuess(ctx context.Context, parsed parsedReply) []string {
 		candidate = candidateOf(fix.Command, "", FromModel, fix.Report)
 	}
 	if f.isNew(candidate.Command) && isSupported(ctx, f.Machine, *f.Failure, candidate) {
-		f.offer(candidate, cmp.Or(parsed.Conclusion, f.answer.Conclusion), modelConfidence)
+		f.offer(candidate, cmp.Or(parsed.Conclusion, f.answer.Conclusion, "The model suggests this."), modelConfidence)
 	}
 	return nil
 }

@@ -31,7 +31,8 @@ func isSupported(ctx context.Context, machine check.Machine, failure record.Comm
 	if !sharesProgram && candidate.Risk == check.ReadOnly && wasRisky != check.ReadOnly && !holdsAny(output, "not found") {
 		return false // it only looks at the problem
 	}
-	return !slices.Equal(wordsOf(before), wordsOf(after)) && keepsWhatWasAsked(machine, failure, before, candidate.Command) &&
+	return !slices.Equal(wordsOf(before), wordsOf(after)) && keepsWhatWasAsked(machine, failure, before, after) &&
+!forcesUnasked(before, after, output) &&
 		addsNothingRash(after, strings.ToLower(failure.Text)+"\n"+output)
 }
 
@@ -39,12 +40,13 @@ func holdsAny(text string, phrases ...string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }
 
-// wordsOf gives what the programs of a line receive, so that lines which differ only in quoting compare equal.
+// wordsOf gives what the programs of a line receive, so that lines which differ only in quoting
+// or in a final slash compare equal.
 func wordsOf(script shell.Script) []string {
 	var words []string
 	for _, call := range script.Calls {
 		for _, word := range slices.Concat(call.Assigns, call.Words) {
-			if words = append(words, word.Text); word.Splits || !word.Literal() {
+			if words = append(words, strings.TrimSuffix(word.Text, "/")); word.Splits || !word.Literal() {
 				words = append(words, map[bool]string{true: "(split)", false: "(expanded)"}[word.Splits])
 			}
 		}
@@ -56,26 +58,51 @@ func wordsOf(script shell.Script) []string {
 }
 
 // keepsWhatWasAsked requires that each name and value which the user gave is still there, if only respelt, unless the
-// error complains of it. A file that exists must stay in any case.
-func keepsWhatWasAsked(machine check.Machine, failure record.Command, before shell.Script, command string) bool {
+// error complains of it. A file that exists must stay in any case, and a flag may go only if something takes its place.
+func keepsWhatWasAsked(machine check.Machine, failure record.Command, before, after shell.Script) bool {
 	names := func(text string) []string {
 		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	}
-	kept := names(command)
+	old, now := wordsOf(before), wordsOf(after)
+	kept := names(strings.Join(now, " "))
+	onlyDrops := !slices.ContainsFunc(now, func(word string) bool { return !slices.Contains(old, word) })
 	for _, call := range before.Calls {
-		if len(call.Words) == 0 {
-			continue
-		}
-		use := check.Read(call.Words)
-		for _, word := range use.Args {
-			excused := word.IsFlag() || strings.Contains(failure.Output, word.Text) && !machine.Exists(word.Text)
-			first := names(word.Text)
-			if !excused && len(first) > 0 && !strings.Contains(strings.ToLower(command), first[0]) && len(near.Nearest(first[0], kept)) == 0 {
+		for _, word := range call.Words[min(1, len(call.Words)):] {
+			first := append(names(word.Text), "")[0]
+			blamed := slices.Contains(names(failure.Output), first) && !machine.Exists(word.Text)
+			present := slices.Contains(kept, first) || !word.IsFlag() && len(near.Nearest(first, kept)) > 0
+			if first != "" && !blamed && !present && (!word.IsFlag() || onlyDrops) {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+// forcesUnasked reports whether the command adds a force that neither the user nor the error spoke of.
+func forcesUnasked(before, after shell.Script, output string) bool {
+	forces := func(call shell.Call) bool {
+		if len(call.Words) == 0 {
+			return false
+		}
+		use := check.Read(call.Words)
+		return use.Has("--force", "-f") && !slices.Contains(use.Facts.Words("values"), "-f")
+	}
+	return slices.ContainsFunc(after.Calls, forces) && !slices.ContainsFunc(before.Calls, forces) && !holdsAny(output, "force", " -f", "'-f")
+}
+
+// isFirstStep reports whether a command only prepares the way for the failed one, which should then follow it.
+func isFirstStep(machine check.Machine, command, failed string) bool {
+	steps := []string{"cd", "chmod", "chown", "mkdir", "touch", "export", "source", "git add", "git fetch", "git init", "git pull", "git stash",
+		"go mod init", "go mod tidy", "npm ci", "npm install", "pip install", "pip3 install", "apt install", "apt-get install", "brew install"}
+	script, err := shell.Parse(machine.Shell, command)
+	return err == nil && !slices.ContainsFunc(script.Calls, func(call shell.Call) bool {
+		if len(call.Words) == 0 {
+			return true
+		}
+		name := check.Read(check.Unwrap(call.Words)).Name
+		return !slices.Contains(steps, name) || strings.Contains(failed, name) || len(near.Nearest(name, strings.Fields(failed))) > 0
+	})
 }
 
 // addsNothingRash requires a reason in the error for sudo or an install. A look at the help is never the fix.

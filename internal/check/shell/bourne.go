@@ -108,7 +108,7 @@ func (b *bourne) runsCode(word *syntax.Word) bool {
 }
 
 func (b *bourne) statement(statement *syntax.Stmt) {
-	call := Call{Joint: b.joints[statement], Nested: !b.plain[statement]}
+	call := Call{Joint: b.joints[statement], Nested: !b.plain[statement], Block: statement.Cmd != nil}
 	switch command := statement.Cmd.(type) {
 	case *syntax.BinaryCmd:
 		b.plain[command.X], b.plain[command.Y] = !call.Nested, !call.Nested
@@ -125,7 +125,7 @@ func (b *bourne) statement(statement *syntax.Stmt) {
 	for _, redirect := range statement.Redirs {
 		call.Redirects = append(call.Redirects, b.redirect(redirect))
 	}
-	if call.measure() {
+	if call.Block = call.Block && len(call.Words)+len(call.Assigns) == 0; call.measure() {
 		b.Calls = append(b.Calls, call)
 	}
 }

@@ -133,7 +133,7 @@ func (f *fish) keywords(call *Call) {
 			}
 		case "for", "switch", "function", "case", "end":
 			f.header(call.Words)
-			call.Words = nil
+			call.Words, call.Block = nil, true
 			return
 		case "do", "done", "then", "fi", "esac", "elif", "[[":
 			f.fail(fmt.Sprintf("fish has no %s", first.Text))

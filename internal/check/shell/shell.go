@@ -67,6 +67,8 @@ type Call struct {
 	Joint string
 	// Nested says that the call is inside a substitution, a subshell, a loop or a condition.
 	Nested bool
+	// Block says that the call holds only the redirections of a loop or a group.
+	Block bool
 }
 
 // Program is the call's first word, or "".

@@ -12,7 +12,7 @@ import (
 const (
 	// smallBudget is the most that a CPU is given. Above it, context that pays less is added.
 	smallBudget   = 1500
-	replyTokens   = 100
+	replyTokens   = 60
 	recentShown   = 3
 	lessonsShown  = 2
 	longestRecent = 80
@@ -65,17 +65,17 @@ func Fix(f Failure) model.Request {
 		data.Excerpts = f.Source.around(f.Budget / 3)
 	} else {
 		data.Files = listing(f.Machine, f.Command.Text, f.Budget/10)
+	}
+	if f.Source.Line == 0 && f.Budget > smallBudget {
 		data.Excerpts = slices.Concat(inputs(f.Machine, f.Command, f.Budget/6), manualLines(f.Machine, f.Command, f.Budget/5))
 	}
-	// What follows a closed fence is never needed, and a small model writes much of it.
-	return model.Request{
-		Messages: append(render("fix-opening.tmpl", nil), render("fix.tmpl", data)...), MaxTokens: replyTokens + len(data.Command)/2, Stop: []string{"```\n\n"},
-	}
+	messages := append(render("fix-opening.tmpl", nil), render("fix.tmpl", data)...)
+	return model.Request{Messages: messages, MaxTokens: replyTokens + f.Budget/100 + len(data.Command)/2}
 }
 
 // Retry continues a request with the checker's complaint about the reply.
 func Retry(request model.Request, reply string, problems []string) model.Request {
-	data := map[string]any{"Reply": clip(reply, 8*replyTokens), "Problems": []string{clip(strings.Join(problems, "; "), 400)}}
+	data := map[string]any{"Reply": clip(reply, 1000), "Problems": []string{clip(strings.Join(problems, "; "), 400)}}
 	request.Messages = slices.Concat(request.Messages, render("retry.tmpl", data))
 	return request
 }
@@ -94,4 +94,11 @@ func recent(f Failure) []string {
 		lines = append(lines, line)
 	}
 	return lines[max(0, len(lines)-recentShown):]
+}
+
+// IsExample reports whether a sentence was copied from the prompt's worked examples.
+func IsExample(sentence string) bool {
+	return slices.ContainsFunc(render("fix-opening.tmpl", nil), func(m model.Message) bool {
+		return strings.HasSuffix(m.Content, "\n"+sentence) || m.Content == sentence
+	})
 }

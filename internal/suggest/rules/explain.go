@@ -37,7 +37,7 @@ type Diagnosis struct {
 func Diagnose(ctx context.Context, machine check.Machine, failure record.Command) Diagnosis {
 	whole := newScene(ctx, machine, failure)
 	s := whole
-	for _, call := range whole.script.Calls[:min(len(whole.script.Calls), maxCalls)] {
+	for _, call := range whole.calls() {
 		if s = whole.at(call); s.isMissing() {
 			return Diagnosis{Cause: machine.Missing(s.program()) + "."}
 		} else if s.isSpeaking() {

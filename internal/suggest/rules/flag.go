@@ -27,11 +27,38 @@ func unknownFlag(s *scene) []proposal {
 		if parent := s.use.Parent; parent != nil && word.End <= s.use.Word.Start && s.pageOf().Mentions(name) {
 			return propose(s.apply(s.remove(word.Span), insert(s.use.Word.End, " "+s.source(word.Span))), "from the manual", "%s belongs after %s.", name, s.use.Word.Text)
 		}
+		if script := s.scriptAfter(word); script.End > 0 {
+			moved := strings.TrimSpace(s.line[word.Start:script.Start])
+			return propose(s.apply(edit{between(word, script), s.source(script.Span) + " " + moved}), "", "Options for the script go after its name.")
+		}
 		if found := s.nearestFlag(word, name); found != nil {
 			return found
 		}
 	}
 	return nil
+}
+
+// scriptAfter returns the script that follows a flag which its interpreter has refused, if the flag may be the script's.
+func (s *scene) scriptAfter(flag shell.Word) shell.Word {
+	name, _, _ := strings.Cut(flag.Text, "=")
+	for _, word := range s.args() {
+		if s.use.Facts.Has("script") && word.Start > flag.Start && s.interpreterFor(word.Text) != "" && holdsAny(s.read(word.Text), name+"|argv|$1|$@") {
+			if closestFlag(name, manual.Flags(s.use.Manual(s.programPath()).Text), false) == "" {
+				return word
+			}
+		}
+	}
+	return shell.Word{}
+}
+
+func (s *scene) programPath() string {
+	path, _ := s.machine.LookPath(s.program())
+	return path
+}
+
+// hasInlineCode reports whether an interpreter was given code or a module in place of a script.
+func (s *scene) hasInlineCode() bool {
+	return s.use.Has("-c") || !s.use.Facts.Has("line") && s.use.Has("-m", "-e", "-p")
 }
 
 // blamesFlag also knows getopt's complaint about one letter of a long name that was given a single dash.
@@ -83,6 +110,9 @@ func closestFlag(typed string, flags []string, complete bool) string {
 		return flag
 	}
 	found := near.Nearest(bare, names)
+	if len(found) == 0 {
+		found = synonyms(bare, names)
+	}
 	if complete && len(found) == 0 {
 		found = closest(bare, filter(names, func(name string) bool { return !strings.HasPrefix(name, "no-") }))
 	}
@@ -99,7 +129,7 @@ func closestFlag(typed string, flags []string, complete bool) string {
 
 // scriptFile is the script that the call runs, or "".
 func (s *scene) scriptFile() string {
-	if s.use.Facts.Has("script") && len(s.use.Operands) > 0 && !s.use.Has("-c", "-m", "-e") && s.isFile(s.use.Operands[0].Text) {
+	if s.use.Facts.Has("script") && len(s.use.Operands) > 0 && !s.hasInlineCode() && s.isFile(s.use.Operands[0].Text) {
 		return s.use.Operands[0].Text
 	}
 	if path, found := s.machine.LookPath(s.program()); found && s.readUpTo(path, 2) == "#!" && s.use.Root().Facts == nil {

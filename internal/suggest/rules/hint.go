@@ -32,7 +32,7 @@ func ownHint(s *scene) []proposal {
 		}
 		lead := lowerASCII(strings.Join(lines[max(0, i-2):i+1], " "))
 		for _, text := range offeredCommands(line) {
-			if holdsAny(lead, hintCues) {
+			if holdsAny(lead, hintCues) && !holdsAny(lead, "usage|example") {
 				commands = append(commands, s.hintedCommand(text, lead)...)
 			}
 		}
@@ -104,12 +104,13 @@ func (s *scene) hintedCommand(text, lead string) []proposal {
 	if !own && !s.machine.Has(words[0].Text) || !own && !check.IsWellKnown(words[0].Text) && !strings.Contains(words[0].Text, "/") {
 		return nil
 	}
-	risk := check.Command(s.ctx, s.machine, text).Risk
+	settled := strings.Fields(text) // the tool knows its own flags
+	risk := check.Edited(s.ctx, s.machine, text, settled).Risk
 	replaces := own && s.sameAction(hinted) && !holdsAny(lead, "start by|first") || holdsAny(lead, "instead|did you mean|deprecated|renamed|replaced|no longer") && !holdsAny(lead, "first")
 	switch {
 	case replaces:
-		return propose(s.apply(edit{s.span(), text + s.argumentsAfter(words)}), s.hintNote(), "%s", s.complaint())
-	case risk == check.Destructive && !isLockRemoval(words) || risk == check.ReadOnly || holdsAny(text, "--abort|--global|advice."):
+		return []proposal{{s.apply(edit{s.span(), text + s.argumentsAfter(words)}), s.complaint(), s.hintNote(), settled}}
+	case risk == check.Destructive && !isLockRemoval(words) || risk == check.ReadOnly || holdsAny(text, "--abort|--global|advice.|git config"):
 		return nil
 	}
 	return propose(s.apply(s.before(text)), s.hintNote(), "%s", s.complaint())
@@ -167,7 +168,7 @@ func (s *scene) argumentsAfter(hinted []shell.Word) string {
 // hintedFlag follows advice such as "use --force to overwrite", or "--old is now --new".
 func (s *scene) hintedFlag(line string) []proposal {
 	lower := lowerASCII(line)
-	if holdsAny(lower, "usage|for help|more information|for details|to see|for a list|turn this message|<name>") || strings.HasPrefix(strings.TrimSpace(line), "-") && strings.HasPrefix(line, " ") {
+	if holdsAny(lower, "usage|for help|more information|for details|to see|for a list|turn this message|<name>") || strings.HasPrefix(line, " ") && s.says("usage") {
 		return nil
 	}
 	var own []shell.Word

@@ -47,7 +47,7 @@ func wrongInterpreter(s *scene) []proposal {
 	}
 	script, direct := s.words[0], strings.Contains(s.program(), "/") && s.use.Facts == nil
 	if !direct {
-		if !slices.Contains(knowledge().Section("*interpreters").Words("programs"), family(s.use.Name)) || len(s.use.Operands) == 0 || s.use.Has("-c", "-m", "-e") {
+		if !slices.Contains(knowledge().Section("*interpreters").Words("programs"), family(s.use.Name)) || len(s.use.Operands) == 0 || s.hasInlineCode() {
 			return nil
 		}
 		script = s.use.Operands[0]

@@ -79,14 +79,18 @@ func (s *scene) grant(path string) []proposal {
 		bits, why = "u+rx", "You may not enter the folder %s."
 	case !info.IsDir() && mode&0o400 == 0:
 		bits, why = "u+r", "%s is not readable."
-	case !info.IsDir() && mode&0o100 == 0 && (path == s.program() || mode&0o200 != 0):
+	case !info.IsDir() && mode&0o100 == 0 && (path == s.program() || mode&0o200 != 0) && s.mayBeProgram(existing):
 		bits, why = "+x", "%s is not executable."
-	case mode&0o200 == 0:
+	case mode&0o200 == 0 && path != s.program():
 		bits, why = "u+w", "%s is read-only."
 	default:
 		return nil
 	}
 	return propose(s.apply(s.before("chmod "+bits+" "+s.quotePath(existing))), "a missing step", why, existing)
+}
+
+func (s *scene) mayBeProgram(path string) bool {
+	return s.format(path) == "binary" || s.interpreterFor(path) != "" || filepath.Ext(path) == "" || strings.HasPrefix(s.readUpTo(path, 2), "#!")
 }
 
 // withSudo knows that a redirection is done by the shell, which sudo does not reach.

@@ -94,7 +94,7 @@ func (s *scene) mend(limit int) []Fix {
 		}
 	}
 	try(s, pasted, unquotedPath, lineRules, unparsable, misspeltVariable)
-	for _, call := range s.script.Calls[:min(len(s.script.Calls), maxCalls)] {
+	for _, call := range s.calls() {
 		if len(fixes) > 0 {
 			break
 		}

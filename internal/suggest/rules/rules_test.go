@@ -19,12 +19,12 @@ func TestMain(m *testing.M) {
 
 // world is a folder and a home, in which NAME stands for a made-up word and SLIP for a mistyping of it.
 type world struct {
-	*testing.T
+	testing.TB
 	machine check.Machine
 	names   *strings.Replacer
 }
 
-func newWorld(t *testing.T, shell string) world {
+func newWorld(t testing.TB, shell string) world {
 	word := []byte("zq")
 	for _, i := range rand.Perm(24)[:7] {
 		word = append(word, "abcdefghijklmnoprstuvwxy"[i])

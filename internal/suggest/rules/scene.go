@@ -66,6 +66,22 @@ func lowerASCII(text string) string {
 	return string(lower)
 }
 
+// calls lists the line's commands, each find followed by those that it runs.
+func (s *scene) calls() []shell.Call {
+	var calls []shell.Call
+	for _, call := range s.script.Calls[:min(len(s.script.Calls), maxCalls)] {
+		if calls = append(calls, call); call.Program() != "find" {
+			continue
+		}
+		for _, inner := range check.Read(call.Words).Inner() {
+			if inner.Span, inner.Joint = call.Span, call.Joint; len(inner.Words) > 0 {
+				calls = append(calls, inner)
+			}
+		}
+	}
+	return calls
+}
+
 // at returns the scene as one of its calls saw it.
 func (s *scene) at(call shell.Call) *scene {
 	at := *s
@@ -118,7 +134,7 @@ func (s *scene) isAnothers(line string) bool {
 	for speaker == s.machine.Shell || strings.HasPrefix(speaker, "line ") {
 		speaker, rest, _ = strings.Cut(rest, ": ")
 	}
-	return speaker != s.use.Root().Name && speaker != s.call.Program() && speaker != "" && !strings.HasSuffix(line, "not found") &&
+	return speaker != s.use.Root().Name && speaker != s.call.Program() && speaker != "" && speaker != "find" && !strings.HasSuffix(line, "not found") &&
 		slices.ContainsFunc(s.script.Calls, func(c shell.Call) bool { return c.Program() == speaker })
 }
 

@@ -50,6 +50,8 @@ func applyFilter(filter, text string) string {
 		return filepath.Dir(text)
 	case "clean":
 		return filepath.Clean(text)
+	case "extension":
+		return filepath.Ext(text)
 	case "base":
 		return filepath.Base(text)
 	case "stem":

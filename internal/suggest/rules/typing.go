@@ -138,6 +138,9 @@ func (s *scene) quotedName(span shell.Span) (edit, string) {
 	if strings.ContainsAny(text, special) && s.machine.Exists(text) && filepath.Clean(text) == strings.TrimSuffix(strings.TrimPrefix(text, "./"), "/") {
 		return edit{span, s.quotePath(text)}, text
 	}
+	if strings.Contains(text, "://") && strings.Contains(strings.TrimRight(text, "&"), "&") && !strings.ContainsAny(text, " '\"$\\|;") {
+		return edit{span, s.quote(text)}, text
+	}
 	folder, name := filepath.Split(text)
 	if strings.ContainsAny(folder, special) && !strings.ContainsAny(name, special) && !strings.Contains(folder, "..") && s.isFolder(folder) {
 		return edit{span, s.quotePath(strings.TrimSuffix(folder, "/")) + "/" + name}, folder

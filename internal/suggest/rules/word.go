@@ -21,6 +21,10 @@ func unknownWord(s *scene) []proposal {
 	if len(s.words) > 1 && s.words[1].Text == s.program() && !s.machine.Exists(s.program()) {
 		return propose(s.apply(s.remove(s.words[1].Span)), "", "%s was typed twice.", s.program())
 	}
+	if len(s.words) > 2 && s.isSubcommand(s.program(), s.words[1].Text+"-"+s.words[2].Text) && s.says(wordComplaints+"|usage") {
+		joined := s.words[1].Text + "-" + s.words[2].Text
+		return propose(s.apply(edit{between(s.words[1], s.words[2]), joined}), noteNearest, "The command is one word, %s.", joined)
+	}
 	for i, word := range s.args() {
 		typed := word.Text
 		if _, after, found := strings.Cut(typed, "="); found {
@@ -64,6 +68,9 @@ func (s *scene) nearestWord(word shell.Word, typed string) (string, bool) {
 		}
 		words = slices.DeleteFunc(words, func(w string) bool { return w == "" || w[0] == '-' || w == s.use.Root().Name })
 		found := near.Nearest(typed, words)
+		if len(found) == 0 && i == 0 {
+			found = synonyms(typed, subcommands)
+		}
 		if len(found) == 0 && i == 0 && s.says("choose from|valid |one of|available|"+offers) {
 			found = filter(words, func(w string) bool { return len(typed) >= 3 && w != typed && strings.HasPrefix(w, typed) })
 		}
@@ -118,9 +125,20 @@ func (s *scene) innerWord() []proposal {
 				continue
 			}
 			known := append(knowledge().Section("*names "+family(s.use.Name)).Words("names"), identifiers(s.pageOf().Text)...)
-			if meant, ok := near.One(typed, known); ok && !slices.Contains(known, typed) && near.Cost(typed, meant) <= obscureLimit {
+			if meant, ok := near.One(typed, known); ok && !slices.Contains(known, typed) && !strings.EqualFold(typed, meant) && near.Cost(typed, meant) <= obscureLimit {
 				return propose(s.everywhere(word, typed, meant), noteNearest, "%s does not know %s; the nearest is %s.", s.use.Name, typed, meant)
 			}
+		}
+	}
+	return nil
+}
+
+// synonyms returns the first of the known words that tools commonly use for the same thing.
+func synonyms(typed string, known []string) []string {
+	for _, group := range knowledge().Section("*synonyms").All("alike") {
+		words := strings.Fields(group)
+		if i := slices.IndexFunc(words, func(w string) bool { return w != typed && slices.Contains(known, w) }); i >= 0 && slices.Contains(words, typed) {
+			return words[i : i+1]
 		}
 	}
 	return nil
