@@ -32,7 +32,7 @@ func isSupported(ctx context.Context, machine check.Machine, failure record.Comm
 		return false // it only looks at the problem
 	}
 	return !slices.Equal(wordsOf(before), wordsOf(after)) && keepsWhatWasAsked(machine, failure, before, after) &&
-!forcesUnasked(before, after, output) &&
+		!forcesUnasked(before, after, output) &&
 		addsNothingRash(after, strings.ToLower(failure.Text)+"\n"+output)
 }
 

@@ -57,8 +57,10 @@ func (r *roff) request(macro, arguments string) {
 	}
 }
 
+const inlineMacros = "Ar Cm Dq Dv Em Ev Fl Ic Li Nm No Ns Oc Oo Op Pa Pq Ql Qq Sq Sy Va Xo Xr"
+
 func isInlineMacro(word string) bool {
-	return len(word) == 2 && strings.Contains(" Ar Cm Dq Dv Em Ev Fl Ic Li Nm No Ns Oc Oo Op Pa Pq Ql Qq Sq Sy Va Xo Xr ", " "+word+" ")
+	return len(word) == 2 && word[0] >= 'A' && word[0] <= 'Z' && word[1] >= 'a' && strings.Contains(inlineMacros, word)
 }
 
 func (r *roff) mdoc(words []string) string {

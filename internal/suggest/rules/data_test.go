@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,7 +47,7 @@ func TestEveryRuleIsInTheDocumentedLanguage(t *testing.T) {
 			}
 			for _, hole := range holes.FindAllStringSubmatch(line.Value, -1) {
 				a.bound[hole[1]] = value{text: "x"}
-				if strings.Contains(" error also shape arg split ", " "+line.Key+" ") {
+				if slices.Contains([]string{"error", "also", "shape", "arg", "split"}, line.Key) {
 					defined[hole[1]] = true
 				} else if !defined[hole[1]] && !strings.ContainsAny(hole[1][:1], "-123") {
 					words = append(words, "{"+hole[1]+"}")

@@ -16,6 +16,7 @@ import (
 
 const (
 	sniffLength  = 4096
+	elfTypeAt    = 16
 	tarMagicAt   = 257
 	noteByFormat = "from the file's real format"
 )
@@ -30,6 +31,9 @@ func (s *scene) format(path string) string {
 	} {
 		if !strings.HasPrefix(start, magic[0]) {
 			continue
+		}
+		if magic[0] == "\x7fELF" && strings.HasPrefix(start[min(len(start), elfTypeAt):], "\x01\x00") {
+			return "object"
 		}
 		named := strings.Contains(path, ".tar") || slices.Contains([]string{".tgz", ".txz", ".tbz2"}, filepath.Ext(path))
 		if magic[1] == "gzip" && isTar(unpacked(start, sniffLength)) || named && slices.Contains([]string{"bzip2", "xz", "zstd"}, magic[1]) {

@@ -122,7 +122,7 @@ func (s *scene) refsNear(name string) []string {
 			local = append(local, bare)
 		}
 	}
-	if found := closest(name, local); len(found) > 0 {
+	if found := closest(name, append(local, "HEAD")); len(found) > 0 {
 		return found
 	}
 	return closest(name, remote)

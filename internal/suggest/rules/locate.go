@@ -39,6 +39,12 @@ func (s *scene) locate(path string, fits func(string) bool) []string {
 			})
 		},
 	}
+	searches = append(searches, func() []string {
+		stem, extension := splitExtension(name)
+		return s.below(func(p string) bool {
+			return extension != "" && len(stem) > 2 && !filepath.IsAbs(path) && like(filepath.Base(p), stem+"[\\-_]*"+extension)
+		})
+	})
 	if s.isDestructive() && s.use.Parent == nil {
 		searches = searches[:2]
 	}

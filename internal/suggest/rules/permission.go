@@ -90,7 +90,7 @@ func (s *scene) grant(path string) []proposal {
 }
 
 func (s *scene) mayBeProgram(path string) bool {
-	return s.format(path) == "binary" || s.interpreterFor(path) != "" || filepath.Ext(path) == "" || strings.HasPrefix(s.readUpTo(path, 2), "#!")
+	return s.format(path) == "binary" || s.interpreterFor(path) != "" || filepath.Ext(path) == "" && s.format(path) != "object" || strings.HasPrefix(s.readUpTo(path, 2), "#!")
 }
 
 // withSudo knows that a redirection is done by the shell, which sudo does not reach.

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	_ "embed"
 	"maps"
 	"slices"
@@ -164,87 +163,4 @@ func (a *attempt) findArg(pattern string) bool {
 
 func (a *attempt) written(text string, span shell.Span) value {
 	return value{text, a.source(span), true}
-}
-
-// change makes one edit.
-func (a *attempt) change(key, template string) bool {
-	if key == "drop" || key == "swap" || key == "flag" {
-		return a.changeWord(key, template)
-	}
-	text, ok := a.expand(template, true)
-	switch key {
-	case "fix":
-		a.edits = append(a.edits, edit{a.span(), strings.TrimSpace(text)})
-	case "put":
-		a.edits = append(a.edits, edit{a.arg.Span, text})
-	case "add":
-		a.edits = append(a.edits, insert(a.nameEnd(), " "+text))
-	case "append":
-		a.edits = append(a.edits, insert(a.span().End, " "+text))
-	case "prefix":
-		a.edits = append(a.edits, insert(a.call.Start, text+" "))
-	case "rename":
-		a.edits = append(a.edits, edit{shell.Span{Start: a.use.Root().Word.Start, End: a.nameEnd()}, text})
-	case "program":
-		a.edits = append(a.edits, edit{a.firstWord(), text})
-	case "before":
-		a.edits = append(a.edits, a.before(text))
-	case "after":
-		a.edits = append(a.edits, insert(a.call.End, " && "+text))
-	default:
-		return false
-	}
-	return ok
-}
-
-func (a *attempt) changeWord(key, template string) bool {
-	from, to, _ := strings.Cut(template, " ")
-	old, known := a.expand(from, false)
-	text, ok := a.expand(to, key == "flag")
-	if !known || !ok {
-		return false
-	}
-	if key != "swap" && strings.HasPrefix(old, "-") && a.use.Has(old) {
-		return a.changeFlag(old, text, key == "drop")
-	}
-	words := a.args()
-	if old == a.program() && strings.Contains(old, "/") {
-		words = a.words
-	}
-	if i := slices.IndexFunc(words, func(w shell.Word) bool { return w.Text == old }); i >= 0 {
-		words = words[i : i+1]
-	} else if key != "swap" {
-		return false
-	}
-	for _, word := range words {
-		e, found := a.within(word, old, text)
-		if key == "drop" {
-			e, found = a.remove(word.Span), true
-		} else if key == "flag" {
-			e, found = edit{word.Span, text}, true
-		}
-		if found {
-			a.edits = append(a.edits, e)
-			return true
-		}
-	}
-	return false
-}
-
-// changeFlag replaces or drops a flag, which may share its word with others.
-func (a *attempt) changeFlag(name, text string, drop bool) bool {
-	flag, _ := a.use.Flag(name)
-	source := a.source(flag.Word.Span)
-	at := strings.Index(source, strings.TrimLeft(name, "-"))
-	switch alone := source == name; {
-	case drop && (alone || len(name) > 2 || at == 1 && flag.Value != nil):
-		a.edits = append(a.edits, a.remove(between(flag.Word, *cmp.Or(flag.Value, &flag.Word))))
-	case alone || len(name) > 2:
-		a.edits = append(a.edits, edit{flag.Word.Span, strings.Replace(source, name, text, 1)})
-	case at < 0 || !drop && len(text) != 2:
-		return false
-	default:
-		a.edits = append(a.edits, edit{flag.Word.Span, source[:at] + strings.TrimPrefix(text, "-") + source[at+1:]})
-	}
-	return true
 }
