@@ -157,7 +157,7 @@ func (q *Request) numericColumns() []value {
 	for _, v := range q.valuesOf("col") {
 		if c, _ := q.data.table.column(v.texts[0]); c.numeric() {
 			values = append(values, v)
-			if v.score < 1 {
+			if v.score < 1 && q.impliesColumn(c, v.span) {
 				values = append(values, one(0, c.name, 0.3))
 			}
 		}
@@ -172,6 +172,10 @@ func (q *Request) numericColumns() []value {
 		return []value{one(0, measures[0].name, -0.5)}
 	}
 	return nil
+}
+
+func (q *Request) impliesColumn(c *column, where span) bool {
+	return slices.ContainsFunc(nameWords(c.name), func(word string) bool { return q.said("~"+word)&where != 0 })
 }
 
 // namesData reports whether words name a key or a column, and so are unlikely to be mere text.

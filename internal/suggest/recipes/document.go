@@ -166,7 +166,6 @@ func (t *table) addJSON(v any, path []string) {
 		for _, key := range slices.Sorted(maps.Keys(object)) {
 			t.addJSON(object[key], append(slices.Clip(path), key))
 		}
-		return
 	}
 	if path == nil || len(t.columns) >= widest {
 		return
@@ -180,6 +179,8 @@ func (t *table) addJSON(v any, path []string) {
 		c.add(v.String())
 	case bool:
 		c.add(strconv.FormatBool(v))
+	case map[string]any:
+		c.wordy = true
 	case []any:
 		c.list, c.wordy = true, true
 		for _, item := range v {

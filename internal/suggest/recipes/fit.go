@@ -40,13 +40,13 @@ func (m Match) Fits() bool { return len(m.Unmet) == 0 }
 
 // Exact reports whether the recipe and the request account for each other's every word.
 func (m Match) Exact() bool {
-	return m.Fits() && len(m.Doubtful) == 0 && m.Missing == 0 && m.Command != "" && !m.guessed
+	return m.Fits() && len(m.Doubtful) == 0 && m.Missing == 0 && m.Command != "" && !m.guessed && !m.strays
 }
 
 // Plausible reports whether a model may choose the match. The more that it can change, the less may be in doubt.
 func (m Match) Plausible() bool {
 	if !m.Recipe.Prints() || slices.Contains(m.Parts, inPlace) {
-		return m.Fits() && m.Missing == 0 && m.Open == nil && len(m.Doubtful) <= 2 && m.unsure == 0
+		return m.Fits() && m.Missing == 0 && m.Open == nil && len(m.Doubtful) <= 2 && m.unsure == 0 && !m.strays
 	}
 	nameable := !slices.ContainsFunc(m.Open, func(slot string) bool { return !isPath(slot) && slot != "branch" })
 	// A request may have an unknown word for a missing one, if it is like the recipe in meaning.

@@ -48,6 +48,8 @@ func silentModifier(name string) func(r *rendering, text string) error {
 			old := r.first("old")
 			return unless(text != old && strings.Contains(text, old) && isIdentifier(text), text+" does not extend "+old)
 		}
+	case "stream":
+		return func(r *rendering, _ string) error { return unless(r.document().stream, "the file holds one value") }
 	case "whole":
 		return func(r *rendering, _ string) error { return unless(!r.document().stream, "the file holds many values") }
 	case "committed", "uncommitted":

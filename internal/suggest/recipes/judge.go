@@ -5,17 +5,14 @@ import (
 	"strings"
 )
 
+// judge scores the phrase as it is now laid, and keeps the match if it is the best so far and renders.
 func (s *search) judge(used span) {
 	m := Match{Recipe: s.recipe, Filling: Filling{Values: map[string][]string{}}}
 	implied := false // the word "file", by a pattern such as *.log
 	for i, e := range s.phrase {
 		v := s.laid[i]
 		before, after := s.cued(i)
-		needsCue := v.weak && needsCue(e.slot, i < s.ordered)
-		if needsCue && !before && !after || i > 0 && i < s.ordered && !e.glue && s.phrase[i-1].tight && s.laid[i-1].texts != nil && !before {
-			return
-		}
-		if e.tight && i == s.ordered-1 && i > 0 && s.phrase[i-1].slot != "" && v.texts != nil && !before {
+		if v.weak && needsCue(e.slot, i < s.ordered) && !before && !after || s.mustAdjoin(i) && !before {
 			return
 		}
 		switch m.score += v.score; {
@@ -24,10 +21,12 @@ func (s *search) judge(used span) {
 			m.Missing++
 		case v.texts == nil:
 			m.Open = append(m.Open, e.slot)
-		case e.slot != "":
-			m.Values[e.slot], m.guessed = v.texts, m.guessed || v.weak && v.score < 0 && isFree(e.slot) || v.weak && v.score < 0.25 && isFree(e.slot) && (!before || !after && s.clauseFrom(v.span.last()).size() > 1 && !s.precedes(v.span.last(), "in") || s.namesPathAt(v.span.first()))
-		default:
+		case e.slot == "":
 			implied = implied || v.span == 0
+		default:
+			if m.Values[e.slot] = v.texts; v.weak && isFree(e.slot) && e.slot != "member" {
+				s.weighGuess(&m, v, before, after)
+			}
 		}
 		if before {
 			m.score += cueGain
@@ -50,6 +49,23 @@ func (s *search) judge(used span) {
 	s.best = &m
 }
 
+// mustAdjoin reports whether element i follows a tight word, or is itself a tight last word after a slot.
+func (s *search) mustAdjoin(i int) bool {
+	if i == 0 || i >= s.ordered || s.phrase[i].glue {
+		return false
+	}
+	previous := s.phrase[i-1]
+	return previous.tight && s.laid[i-1].texts != nil || s.phrase[i].tight && i == s.ordered-1 && previous.slot != "" && s.laid[i].texts != nil
+}
+
+// weighGuess notes how unsure it is that a plain word, or a file's name, is meant as text.
+func (s *search) weighGuess(m *Match, v value, before, after bool) {
+	last, isName := v.span.last(), s.namesPathAt(v.span.first())
+	closed := after || s.clauseFrom(last).size() == 1 || s.precedes(last, "in")
+	m.guessed = m.guessed || v.score < 0 || v.score < 0.25 && (!before || !closed || isName)
+	m.strays = m.strays || isName && !strings.HasPrefix(v.texts[0], "/") || s.said("abstract")&v.span != 0 && v.score < 0
+}
+
 // needsCue reports whether a weak value can fill a slot only beside the words that a phrase puts there.
 func needsCue(slot string, written bool) bool {
 	switch baseName(slot) {
@@ -61,63 +77,9 @@ func needsCue(slot string, written bool) bool {
 	return isFree(slot) || written && !isPath(slot)
 }
 
-func (q *Request) ordinal(i int) bool {
-	return slices.ContainsFunc(q.valuesOf("nth"), func(v value) bool { return v.span.has(i) })
-}
-
-// qualifies reports whether a word that no recipe accounts for is likely to narrow the request: other recipes use it,
-// or it stands where an adjective does, as in "the blurry photos" and "files that are minified".
-func (q *Request) qualifies(i int) bool {
-	beforeKind := slices.ContainsFunc(q.valuesOf("glob"), func(v value) bool { return v.span.has(i + 1) })
-	beforeNoun := (beforeKind || q.precedes(i, "folder", "line", "row", "commit", "branch") || q.precedes(i, "file") && q.plural(i+1)) && !q.tokens[i].pause
-	return q.known.has(i) || i > 0 && isCapitalised(q.tokens[i].text) || beforeNoun || q.follows(i, "being", "that", "with", "by")
-}
-
-// hintsAtOther reports whether a word is part of the name of something here that the match does not use.
-func (q *Request) hintsAtOther(word string, used span) bool {
-	holds := func(name string) bool { return slices.Contains(nameWords(name), word) }
-	return !slices.ContainsFunc(q.words(used), holds) && slices.ContainsFunc(q.place.tree(), func(e entry) bool {
-		return strings.Contains(strings.ToLower(e.path), word) && holds(e.path)
-	})
-}
-
 func isFree(slot string) bool {
 	t, _ := typeOf(slot)
 	return slot != "" && t.free
-}
-
-// account sorts the words that are left into those that the recipe tolerates, those in doubt and those unmet.
-func (s *search) account(m *Match, used span) {
-	var aside []string
-	if opening := s.said("asks"); s.recipe.kind == runs && opening.has(0) && !s.recipe.Own && !s.Says("howto") {
-		m.Unmet = s.words(at(0)) // A request to be shown something changes nothing.
-	}
-	for i, t := range s.tokens {
-		switch {
-		case used.has(i), !s.firm.has(i) && !isDigits(t.text) && slices.Contains(s.words(used&s.entities), t.text) && s.said("except", "not")&^used&^s.tolerated == 0:
-		case s.counted().has(i) && !s.asides.has(i):
-			m.Unmet = append(m.Unmet, t.text)
-		case s.tolerated.has(i) && s.entities.has(i):
-			m.score -= entityCost
-		case s.fillers.has(i) && !s.entities.has(i):
-		case s.tolerated.has(i):
-			m.score -= toleratedCost
-		case s.asides.has(i) && !s.namesPathAt(i):
-			aside = append(aside, t.text)
-			m.score -= asideCost
-		case s.firm.has(i) || s.entities.has(i) || s.ordinal(i):
-			m.Unmet = append(m.Unmet, t.text)
-		default:
-			m.Doubtful, m.strays = append(m.Doubtful, t.text), m.strays || s.qualifies(i) || m.Open == nil && s.hintsAtOther(t.stem, used)
-		}
-	}
-	if m.unsure = len(m.Doubtful); aside != nil {
-		m.Doubtful = append(m.Doubtful, strings.Join(aside, " "))
-	}
-	m.score -= unmetCost*float64(len(m.Unmet)) + doubtCost*float64(len(m.Doubtful)) + missingCost*float64(m.Missing) + openCost*float64(len(m.Open))
-	if s.recipe.Own {
-		m.score += ownGain
-	}
 }
 
 // settleOutput decides whether a result is printed, saved or written back to its file.

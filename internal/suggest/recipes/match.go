@@ -59,8 +59,9 @@ func (q *Request) match(recipe *Recipe, loose bool) (Match, bool) {
 			continue
 		}
 		if s.phrase == nil {
-			s.tolerated, s.options = q.said(recipe.shaped().vocabulary...), q.offersFor(recipe)
+			s.options = q.offersFor(recipe)
 		}
+		s.tolerated = q.tolerated(recipe, written)
 		s.phrase, s.ordered = slices.Clip(written), len(written)
 		for _, slot := range recipe.Slots() {
 			if !slot.Optional && !written.has(slot.Name) {
@@ -79,6 +80,16 @@ func (q *Request) match(recipe *Recipe, loose bool) (Match, bool) {
 		}
 	}
 	return *s.best, true
+}
+
+// tolerated is the words that may be left over from a phrase. A word of another phrase may mean something else there,
+// as in "empty logs" and "empty files in logs", so it counts only if it is not firm and the command changes nothing.
+func (q *Request) tolerated(recipe *Recipe, written phrase) span {
+	loose := recipe.shaped().vocabulary
+	if recipe.kind == runs {
+		loose = recipe.shaped().described
+	}
+	return q.said(loose...)&^q.firm | q.said(slices.Concat(recipe.also, recipe.kind.vocabulary(), written.words())...)
 }
 
 func (q *Request) saysWords(p phrase) bool {

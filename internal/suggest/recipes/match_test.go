@@ -33,10 +33,11 @@ func TestPlainRequests(t *testing.T) {
 			"what is on topic but not on main":                  "git log --oneline main..topic",
 		},
 		"tree": {
-			"delete the py files but leave vendor alone": "find . -type f -name '*.py' -not -name vendor -not -path '*/vendor/*' -delete",
-			"how many files in src":                      "find src -type f | wc -l",
-			"move all pdfs from src to docs":             "find src -type f -name '*.pdf' -not -path './docs/*' -exec mv --backup=numbered -t docs {} +",
-			"删除所有空文件夹":                                   "find . -mindepth 1 -type d -empty -delete",
+			"delete the py files but leave vendor alone":  "find . -type f -name '*.py' -not -name vendor -not -path '*/vendor/*' -delete",
+			"delete empty files in src but keep the dirs": "find src -type f -empty -delete",
+			"how many files in src":                       "find src -type f | wc -l",
+			"move all pdfs from src to docs":              "find src -type f -name '*.pdf' -not -path './docs/*' -exec mv --backup=numbered -t docs {} +",
+			"删除所有空文件夹":                                    "find . -mindepth 1 -type d -empty -delete",
 		},
 		"text": {
 			`replace "a.b" with "c/d" in fruit.txt`:              `sed -i 's/a\.b/c\/d/g' fruit.txt`,

@@ -31,7 +31,7 @@ func (q *Request) offersFor(recipe *Recipe) []offer {
 	for _, p := range shape.endings {
 		for _, o := range q.offersOf(p) {
 			// "Sorted by size" does not ask a recipe that sorts to sort again.
-			if o.score -= endingCost + wordGain; o.values != nil || o.span&^tolerated != 0 && !(p.name == "count" && q.plural(o.span.last())) {
+			if o.score -= endingCost + wordGain; o.values != nil || o.span&^tolerated != 0 && (p.name != "count" || !q.plural(o.span.last())) {
 				offers = append(offers, o)
 			}
 		}
@@ -65,6 +65,9 @@ func (q *Request) extend(so offer, last span, rest phrase) []offer {
 			continue
 		}
 		if rest[0].slot == "out" && (v.span&q.asides != 0 || v.weak && so.span&q.said("save") == 0) {
+			continue
+		}
+		if v.weak && v.score < 0.2 {
 			continue
 		}
 		next := offer{so.part, so.span | v.span, so.values, so.score + v.score}

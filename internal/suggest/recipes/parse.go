@@ -114,7 +114,7 @@ func (p *parser) property(r *Recipe, key, rest string) (err error) {
 	default:
 		return fmt.Errorf("unknown keyword %q; use ask, like, also, run, show, list, filter, edit, or, bsd or fish", key)
 	}
-	if p.own && err == nil && strings.Contains("run show list filter edit or bsd fish", key) {
+	if p.own && err == nil && slices.Contains([]string{"run", "show", "list", "filter", "edit", "or", "bsd", "fish"}, key) {
 		return p.book.vet(rest)
 	}
 	return err

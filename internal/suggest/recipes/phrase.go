@@ -52,6 +52,13 @@ func wordElement(field string, words lexicon) element {
 	return e
 }
 
+func (p phrase) words() (words []string) {
+	for _, e := range p {
+		words = append(words, e.words...)
+	}
+	return words
+}
+
 func (p phrase) has(slot string) bool {
 	return slices.ContainsFunc(p, func(e element) bool { return e.slot == slot })
 }

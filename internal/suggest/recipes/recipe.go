@@ -118,7 +118,7 @@ func (b *Book) read(files fs.FS, dir string, own bool) error {
 		p.parse(string(text))
 		found, problems = append(found, p.recipes...), append(problems, p.problems...)
 	}
-	b.Recipes = append(found, slices.DeleteFunc(b.Recipes, func(r *Recipe) bool { return named(found, r.Name) != nil })...)
+	b.Recipes = slices.Concat(found, slices.DeleteFunc(b.Recipes, func(r *Recipe) bool { return named(found, r.Name) != nil }))
 	return errors.Join(problems...)
 }
 

@@ -20,8 +20,8 @@ type shape struct {
 	parts []*part
 	// endings are the parts that the recipe's kind lets follow its command.
 	endings []*part
-	// vocabulary holds the senses that the recipe accounts for.
-	vocabulary []string
+	// vocabulary holds the senses that the recipe accounts for, and described those that come from its summary.
+	vocabulary, described []string
 }
 
 var templatePatterns = sync.OnceValue(func() (p struct{ slot, part, program, bourne, quoted *regexp.Regexp }) {
@@ -75,17 +75,17 @@ func (r *Recipe) shaped() *shape {
 				s.endings = append(s.endings, ending)
 			}
 		}
-		s.vocabulary = slices.Concat(r.phraseWords(), r.also, r.kind.vocabulary())
 		for _, word := range stems(r.Summary) {
 			if !r.book.lexicon.firm[word] {
-				s.vocabulary = append(s.vocabulary, word)
+				s.described = append(s.described, word)
 			}
 		}
 		for _, m := range templatePatterns().program.FindAllStringSubmatch(r.forms[0].template, -1) {
 			if !r.book.lexicon.firm[m[1]] {
-				s.vocabulary = append(s.vocabulary, m[1])
+				s.described = append(s.described, m[1])
 			}
 		}
+		s.vocabulary = slices.Concat(r.phraseWords(), r.also, r.kind.vocabulary(), s.described)
 	})
 	return &r.shape
 }

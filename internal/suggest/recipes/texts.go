@@ -51,34 +51,42 @@ func (q *Request) searchTexts() []value {
 	var values []value
 	for _, v := range q.valuesOf("new") {
 		i := v.span.first()
-		if v.weak && v.texts[0] != q.tokens[i].text {
-			continue // "with spaces" describes, and is not a text to look for.
-		}
 		if v.score < 2 && q.namesData(v.span) {
 			v.score -= 2
 		}
-		if v.weak && !isOdd(v.texts[0]) && (q.entities | q.said("file", "folder", "line", "word", "row")).has(i) {
-			continue
-		}
-		if q.said("word").has(i-1) && !q.plural(i-1) {
-			values = append(values, value{v.span | at(i-1), v.texts, v.score + 0.3, v.weak})
-		}
-		if v.weak && !isOdd(v.texts[0]) {
-			spelling, found := spellingIn(content, q.tokens[i])
-			prose := (q.known &^ q.said("literal")).has(i)
-			if !found && prose && (content != "" || (q.firm | q.fillers).has(i)) {
-				continue
-			} else if !found && (prose || content != "" && !q.known.has(i)) {
-				v.score = -0.5
-			} else if found {
-				v.texts, v.score, v.weak = []string{spelling}, 0.6, !isOdd(spelling) || q.fillers.has(i)
-			}
-		} else if bare := strings.TrimSuffix(v.texts[0], "s"); !q.tokens[i].quoted && bare == strings.ToUpper(bare) && isOdd(bare) {
+		ok := true
+		if bare := strings.TrimSuffix(v.texts[0], "s"); v.weak && (v.texts[0] != q.tokens[i].text || !isOdd(v.texts[0])) {
+			v, ok = q.plainWordIn(content, v)
+		} else if !q.tokens[i].quoted && bare == strings.ToUpper(bare) && isOdd(bare) {
 			v.texts = []string{bare} // TODOs, 404s
 		}
-		values = append(values, v)
+		if ok {
+			values = append(values, v)
+		}
+		if ok && q.said("word").has(i-1) && !q.plural(i-1) {
+			values = append(values, value{v.span | at(i-1), v.texts, v.score + 0.3, v.weak})
+		}
 	}
 	return append(values, q.runsIn(content)...)
+}
+
+// plainWordIn weighs an ordinary word as a text to look for. It is likely one if the content has it, and unlikely if
+// recipes use it.
+func (q *Request) plainWordIn(content string, v value) (value, bool) {
+	i := v.span.first()
+	spelling, found := spellingIn(content, q.tokens[i])
+	prose := (q.known &^ q.said("literal")).has(i)
+	switch {
+	case v.texts[0] != q.tokens[i].text, (q.entities | q.said("file", "folder", "line", "word", "row")).has(i):
+		return v, false
+	case found:
+		v.texts, v.score, v.weak = []string{spelling}, 0.6, !isOdd(spelling) || q.fillers.has(i)
+	case prose && (content != "" || (q.firm | q.fillers).has(i)):
+		return v, false
+	case prose, content != "" && !q.known.has(i):
+		v.score = -0.5
+	}
+	return v, true
 }
 
 func spellingIn(content string, t token) (string, bool) {
@@ -131,7 +139,7 @@ func (q *Request) messages() []value {
 		return values
 	}
 	for i := 1; i < len(q.tokens); i++ {
-		if q.said("message", "called", "to", "as", "run").has(i-1) && !q.said("message", "to", "as", "be").has(i) {
+		if (q.said("message", "called", "run").has(i-1) || q.said("to", "as").has(i-1) && q.Says("message", "reword")) && !q.said("message", "to", "as", "be").has(i) {
 			rest := between(i, len(q.tokens)-1)
 			if !slices.ContainsFunc(q.tokens[i:len(q.tokens)-1], func(t token) bool { return t.pause }) && rest&^q.fillers != 0 {
 				values = append(values, value{rest, []string{strings.Join(q.words(rest), " ")}, 0.2, true})
@@ -143,55 +151,11 @@ func (q *Request) messages() []value {
 
 func (q *Request) separators() []value {
 	values := q.each(func(i int, t token) (value, bool) {
-		return one(at(i), t.text, 1), len(t.text) == 1 && strings.Contains(",;:|/ _", t.text)
+		return one(at(i), t.text, 1), len(t.text) == 1 && strings.ContainsAny(t.text, ",;:|/ _")
 	})
 	for _, named := range [][2]string{{"comma", ","}, {"tab", "\t"}, {"semicolon", ";"}, {"colon", ":"}, {"pipe", "|"}, {"space", " "}, {"underscore", "_"}, {"hyphen", "-"}, {"dash", "-"}} {
 		for _, where := range q.senses[named[0]] {
 			values = append(values, one(where, named[1], 1))
-		}
-	}
-	return values
-}
-
-// spelled finds values that their spelling gives away.
-func (q *Request) spelled(kind string) []value {
-	pattern := regexp.MustCompile(map[string]string{
-		"date":       `^\d{4}-\d\d-\d\d$`,
-		"time":       `^\d\d:\d\d(:\d\d)?$`,
-		"mode":       `^0?[0-7]{3}$`,
-		"url":        `^(\w+://|git@|localhost:\d|www\.)\S+$`,
-		"host":       `^(\w[\w.-]*@\w[\w.-]*|\w[\w-]*(\.[\w-]+)+|localhost)$`,
-		"remotepath": `^(\w[\w.-]*@)?\w[\w.-]*:([^/\d]|/[^/])\S*$`,
-	}[kind])
-	return q.each(func(i int, t token) (value, bool) {
-		return one(at(i), t.text, 2.2), pattern.MatchString(t.text) && !q.place.Exists(t.text)
-	})
-}
-
-// refs finds git's names of one kind. A rev is any of them, a hash, or a count of commits back.
-func (q *Request) refs(kind string) []value {
-	refs := q.place.refs()
-	values := q.each(func(i int, t token) (value, bool) {
-		found := refs[t.text]
-		v := one(at(i), t.text, 1.6)
-		if v.weak = q.fillers.has(i) || q.firm.has(i); v.weak {
-			v.score = 0.8
-		}
-		switch kind {
-		case "remote":
-			return v, found == kind || t.text == "origin" || t.text == "upstream"
-		case "rev":
-			hash := len(t.text) >= 7 && strings.Trim(t.text, "0123456789abcdef") == ""
-			return v, found != "" && found != "remote" || hash || strings.HasPrefix(t.text, "HEAD")
-		}
-		return v, found == kind || found == "current" && kind == "branch"
-	})
-	if kind != "rev" {
-		return values
-	}
-	for _, n := range q.valuesOf("n") {
-		if i := n.span.last(); q.precedes(i, "commit") && q.precedes(i+1, "ago") {
-			values = append(values, one(between(i, i+2), "HEAD~"+n.texts[0], 2))
 		}
 	}
 	return values

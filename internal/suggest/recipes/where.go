@@ -16,7 +16,7 @@ func parseCondition(text string) condition {
 		return condition{column: text}
 	}
 	width := 1
-	if strings.Contains("!<>", text[i:i+1]) && strings.HasPrefix(text[i+1:], "=") {
+	if strings.ContainsAny(text[i:i+1], "!<>") && strings.HasPrefix(text[i+1:], "=") {
 		width = 2
 	}
 	return condition{text[:i], text[i : i+width], text[i+width:]}
