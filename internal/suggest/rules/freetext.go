@@ -65,7 +65,9 @@ func splitArgument(s *scene) []proposal {
 	if word.Quoted || end == word.End && s.use.Name != "jq" || !s.says("not found|no such file|syntax error|did not match|incomplete|unexpected|unterminated|missing") || s.says("unknown|unrecogni|invalid option") || strings.Contains(text, " -") {
 		return nil
 	}
-	if last := strings.Fields(text); strings.Contains(last[len(last)-1], ".") && !strings.Contains(text, "|") && s.use.Name != "git commit" && s.use.Name != "sqlite3" {
+	last := text[strings.LastIndex(text, " ")+1:]
+	mayBePath := strings.ContainsAny(last, "./") || len(s.respell(last, true)) > 0
+	if mayBePath && !strings.Contains(text, "|") && s.use.Name != "git commit" && s.use.Name != "sqlite3" {
 		return nil // more likely a file that is missing
 	}
 	if s.use.Name == "grep" && (end == len(s.line) && s.call.Joint != "|" && !s.use.Has("-r", "-R") || !s.says("not found") && !s.blames(strings.Fields(text)[min(1, len(strings.Fields(text))-1)], pathComplaints)) {
@@ -79,4 +81,28 @@ func splitArgument(s *scene) []proposal {
 		return nil
 	}
 	return propose(s.apply(edits...), "", "The shell split %s, which needs quotes.", text)
+}
+
+// splitValue mends a flag's value of several words, such as a date or a name, whose second word was refused.
+func splitValue(s *scene) []proposal {
+	for _, flag := range s.use.Flags {
+		if flag.Value == nil || flag.Value.Quoted || !slices.Contains(knowledge().Section("*free-text").Words("flags"), flag.Name) {
+			continue
+		}
+		text, last := flag.Value.Text, *flag.Value
+		for _, word := range s.args() {
+			if word.Start != last.End+1 || word.IsFlag() || word.Quoted || !word.Literal() || s.machine.Exists(word.Text) || slices.Contains(s.gitNames("refs"), word.Text) {
+				continue
+			}
+			if last.Span == flag.Value.Span && !s.blames(word.Text, wordComplaints+"|extra|"+pathComplaints) {
+				break
+			}
+			text, last = text+" "+word.Text, word
+		}
+		if last.Span != flag.Value.Span && flag.Value.Literal() && len(s.revision(strings.Fields(text)[len(strings.Fields(text))-1])) == 0 {
+			span := shell.Span{Start: flag.Value.End - len(flag.Value.Text), End: last.End}
+			return propose(s.apply(edit{span, s.quote(text)}), "", "The value of %s has spaces, so it needs quotes.", flag.Name)
+		}
+	}
+	return nil
 }

@@ -15,7 +15,7 @@ const (
 		"could not find|cannot access|unable to access|cannot stat|does not exist|doesn't exist|did not match any|file not found|enoent|" +
 		"nosuchfile|filenotfound|cannot read|can't read|couldn't read|failed to open|directory nonexistent|directory not found|" +
 		"non-existent directory|no matches|not in the working tree|failed to create|could not create|name not matched|not importable|" +
-		"is not in goroot|is not in std|unable to load|could not load|cannot load|no input file|no such directory|not a file"
+		"is not in goroot|is not in std|bad source|unable to load|could not load|cannot load|no input file|no such directory|not a file"
 	writeComplaints = "creat|writ|output|target|mkdir|destination|saving|move"
 )
 

@@ -33,6 +33,11 @@ func missingProgram(s *scene) []proposal {
 	if found := s.offPath(); found != nil {
 		return found
 	}
+	for _, bound := range s.errors("sudo apt install {package}") { // from Ubuntu's command-not-found
+		if name := strings.Fields(bound["package"].text + " ?")[0]; s.says("can be installed with") && s.quote(name) == name {
+			return propose(s.apply(s.before(s.machine.InstallPackage(name))), noteInstall, "%s is not installed.", s.program())
+		}
+	}
 	if check.IsWellKnown(s.program()) {
 		return s.install()
 	}

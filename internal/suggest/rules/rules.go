@@ -98,7 +98,7 @@ func (s *scene) mend(limit int) []Fix {
 		if len(fixes) > 0 {
 			break
 		}
-		try(s.at(call), splitArgument, toolRules, missingProgram, wrongFormat, wrongInterpreter, unknownFlag, unknownWord,
+		try(s.at(call), splitArgument, splitValue, toolRules, missingProgram, wrongFormat, wrongInterpreter, unknownFlag, unknownWord,
 			ownHint, missingPath, unquotedVariable, permission, generalRules)
 	}
 	return fixes

@@ -34,7 +34,7 @@ func unknownWord(s *scene) []proposal {
 			continue
 		}
 		// A tool that only prints its usage is taken to object to its first argument.
-		onlyUsage := s.says("usage") && !s.says(wordComplaints) && (i == 0 || s.words[i].Text == s.scriptFile() || s.words[i].Span == s.use.Word.Span)
+		onlyUsage := s.says("usage") && indexWord(s.output, typed) < 0 && (i == 0 || s.words[i].Text == s.scriptFile() || s.words[i].Span == s.use.Word.Span || i == 1 && s.isSubcommand(s.program(), s.words[1].Text))
 		onlyUsage = onlyUsage || s.says("unknown command|unknown subcommand") && s.words[i].Span == s.use.Word.Span
 		if !onlyUsage && !s.blames(typed, wordComplaints) || s.blames(typed, pathComplaints) {
 			continue
@@ -66,7 +66,7 @@ func (s *scene) nearestWord(word shell.Word, typed string) (string, bool) {
 		if i > 0 && (slices.Contains(words, typed) || len(typed) < 4 && i > 1) {
 			break
 		}
-		words = slices.DeleteFunc(words, func(w string) bool { return w == "" || w[0] == '-' || w == s.use.Root().Name })
+		words = slices.DeleteFunc(words, func(w string) bool { return w == "" || w[0] == '-' || w == s.use.Root().Name || s.isArgument(w) })
 		found := near.Nearest(typed, words)
 		if len(found) == 0 && i == 0 {
 			found = synonyms(typed, subcommands)
