@@ -93,9 +93,19 @@ func isASCII(text string) bool {
 func (a *asking) translate(ctx context.Context) {
 	question := prompt.Question{Text: a.Question, Language: a.reading.Language, Examples: []prompt.Example{{Task: redact.String(a.answer.Conclusion)}}}
 	reply, err := a.Model.Chat(ctx, model.Request{Messages: prompt.Ask("translate", question), MaxTokens: 60, Stop: []string{"\n"}}, nil)
-	if text := strings.TrimSpace(reply.Text); err == nil && !reply.CutOff && text != "" && script(text) == script(a.Question) {
+	if text := strings.TrimSpace(reply.Text); err == nil && !reply.CutOff && a.faithful(text) {
 		a.conclude(text, a.answer.Confidence)
 	}
+}
+
+// faithful refuses a translation that is in another script, has lost half its words, or has gained or lost a deletion.
+func (a *asking) faithful(translation string) bool {
+	original := a.answer.Conclusion
+	spaced := script(translation) != unicode.Han && script(translation) != unicode.Hiragana
+	if script(translation) != script(a.Question) || spaced && 2*len(strings.Fields(translation)) < len(strings.Fields(original)) {
+		return false
+	}
+	return a.reading.Language == "" || a.book.Read(a.place, translation).Says("delete") == a.book.Read(a.place, original).Says("delete")
 }
 
 // script is a text's writing system, as far as it is needed to notice a reply in the wrong language.

@@ -81,7 +81,7 @@ func TestAskTakesEachWayToACommand(t *testing.T) {
 		{"picked", "sort the invitees in notes.txt", []string{"1"}, "recipe: sort notes.txt"},
 		{"filled", "count the lines in the guest file", []string{"1", `{"file":"guest-list.txt"}`}, "recipe: wc -l < guest-list.txt"},
 		{"none picked", "sort the invitees in notes.txt", []string{"0", fence("sort -k2 notes.txt"), fence("sort notes.txt -k2")}, "model: sort -k2 notes.txt"},
-		{"restated", "lajittele tiedoston notes.txt rivit", []string{"sort the lines of notes.txt", "Lajittelee."}, "recipe: sort notes.txt"},
+		{"restated", "lajittele tiedoston notes.txt rivit", []string{"sort the lines of notes.txt", "Lajittelee tiedoston rivit."}, "recipe: sort notes.txt"},
 		{"retried", "first prime line of notes.txt, unless empty", []string{fence("no-such-tool notes.txt"), fence("sed -n 2p notes.txt"), fence("sed -n 2p notes.txt")}, "model: sed -n 2p notes.txt"},
 		{"unsteady", "first prime line of notes.txt, unless empty", []string{fence("sed -n 2p notes.txt"), fence("tail -n 1 notes.txt")}, ""},
 		{"leaves out a name", "interleave notes.txt with a.log unless empty", []string{fence("cat notes.txt")}, ""},
@@ -101,6 +101,18 @@ func TestAskTakesEachWayToACommand(t *testing.T) {
 				t.Errorf("a refused command left %+v", answer)
 			}
 		})
+	}
+}
+
+func TestAskKeepsOnlyAFaithfulTranslation(t *testing.T) {
+	const english = "List the files that match, empty."
+	for reply, kept := range map[string]bool{
+		"Listet die leeren Dateien auf.": true, "Löschen.": false, "Lösche alle leeren Dateien.": false, "Показать все пустые файлы.": false, "": false,
+	} {
+		answer, _ := answerOf(t, Engine{Model: &answeringModel{replies: []string{reply}}}, askingAbout(t, "finde alle leeren dateien"))
+		if want := map[bool]string{true: reply, false: english}[kept]; answer.Conclusion != want {
+			t.Errorf("%q gives %q", reply, answer.Conclusion)
+		}
 	}
 }
 

@@ -122,10 +122,10 @@ func (q *Request) comparisons(c *column, name span) []value {
 					fits = len(operand) >= 4 && isDigits(operand[:4]) && sign[1] != "="
 				}
 				ordered := q.adjoins(word, at(i)) && (name == 0 || name == word || name&word != 0 || q.adjoins(name, word) || q.adjoins(at(i), name))
-				if sign[1] == ">=" || sign[1] == "<=" {
+				if sign[0] == "atleast" || sign[0] == "atmost" {
 					ordered = ordered || q.adjoins(at(i), word) && (name == 0 || q.adjoins(name, at(i)))
 				}
-				if fits && ordered && (name != 0 || sign[1] != "=") {
+				if fits && ordered && (c.wordy || q.tokens[word.first()].stem != "from") && (name != 0 || sign[1] != "=") {
 					values = append(values, one(name|word|at(i), c.name+sign[1]+operand, 5))
 				}
 			}

@@ -13,7 +13,7 @@ func (q *Request) states(c *column, name span) []value {
 		values = append(values, one(name, c.name+"="+yes, 1.7))
 	}
 	for _, negation := range slices.Concat(q.senses["not"], q.senses["outof"]) {
-		if q.adjoins(negation, name) && (yes != "" || negation&q.said("outof") == 0) {
+		if q.adjoins(negation, name) && !q.precedes(name.last(), "column") && (yes != "" || negation&q.said("outof") == 0) {
 			values = append(values, one(negation|name, c.name+"="+no, 4))
 		}
 	}

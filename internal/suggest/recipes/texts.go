@@ -51,14 +51,14 @@ func (q *Request) searchTexts() []value {
 	var values []value
 	for _, v := range q.valuesOf("new") {
 		i := v.span.first()
-		if v.score < 2 && q.namesData(v.span) {
-			v.score -= 2
-		}
 		ok := true
 		if bare := strings.TrimSuffix(v.texts[0], "s"); v.weak && (v.texts[0] != q.tokens[i].text || !isOdd(v.texts[0])) {
 			v, ok = q.plainWordIn(content, v)
 		} else if !q.tokens[i].quoted && bare == strings.ToUpper(bare) && isOdd(bare) {
 			v.texts = []string{bare} // TODOs, 404s
+		}
+		if v.score < 2 && q.namesData(v.span) {
+			v.score -= 2
 		}
 		if ok {
 			values = append(values, v)
