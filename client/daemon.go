@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"strconv"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/unix"
 
 	"ahem/daemon"
+	"ahem/hooks"
 	"ahem/internal/config"
 	"ahem/internal/wire"
 )
@@ -32,7 +32,7 @@ func daemonRunVerb() *cobra.Command {
 			if detached {
 				closeInherited()
 			}
-			debug.SetGCPercent(50)
+			hooks.Slim()
 			err := daemon.Run(verb.Context(), config.Locate())
 			if detached && errors.Is(err, wire.ErrLocked) {
 				return nil

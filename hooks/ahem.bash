@@ -4,16 +4,16 @@
 
 __ahem_arrays=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501))
 __ahem_n=1 __ahem_runs=0 __ahem_ran=0 __ahem_more=0 __ahem_status=0 __ahem_began=0 __ahem_before=0 __ahem_at=0
-__ahem_moved='' __ahem_private='' __ahem_typed=() __ahem_start=()
+__ahem_moved='' __ahem_private=0 __ahem_typed=() __ahem_start=() __ahem_paused=${__ahem_spool%/*}/paused
 
 # The first prompt command. It hands on $? and $_, and `&&` keeps errexit and the ERR trap out of it. A child shell
 # that inherits the text without the functions expands it to nothing.
 __ahem_first='{ ${__ahem_n+__ahem_prompt "$_"} && : "$_"; } 2>/dev/null'
 if ((!__ahem_arrays)); then
     # The user's hooks share one string with ours, and only a real pipeline can give them PIPESTATUS back.
-    __ahem_arms='' __ahem_pipeline='(builtin exit ${__ahem_stages[0]})'
+    __ahem_arms='' __ahem_pipeline='(builtin exit ${__ahem_stages[1]})'
     for __ahem_i in 2 3 4 5; do
-        __ahem_pipeline+='|(builtin exit ${__ahem_stages['$((__ahem_i - 1))']})'
+        __ahem_pipeline+='|(builtin exit ${__ahem_stages['$__ahem_i']})'
         __ahem_arms+=" $__ahem_i) __ahem_prompt && :; $__ahem_pipeline && :;;"
     done
     __ahem_first='case ${__ahem_shared:+${#PIPESTATUS[@]}} in'"$__ahem_arms *) $__ahem_first;; esac 2>/dev/null"
@@ -39,87 +39,80 @@ __ahem_ps2='${__ahem_n+${__ahem_start[__ahem_more = 1]-}}'
 __ahem_alarm='${__ahem_n+${__ahem_ready-$(builtin kill -URG $$)}}'
 
 __ahem_prompt() {
-    local - __ahem_exit=$? __ahem_piped=("${PIPESTATUS[@]}")
-    builtin set +aeu
-    __ahem_stages=("${__ahem_piped[@]}")
+    __ahem_stages=("$?" "${PIPESTATUS[@]}")
     # A tool that swallows PROMPT_COMMAND calls this a second time.
-    if ((!__ahem_ran)); then
-        __ahem_ran=1
-        __ahem_guarded __ahem_finish
-        __ahem_place
-    fi
-    return "$__ahem_exit"
+    ((__ahem_ran++)) || __ahem_safely __ahem_finish
+    return "${__ahem_stages[0]}"
 }
 
 __ahem_mend() {
-    local - __ahem_exit=$__ahem_status __ahem_stages=()
-    builtin set +aeux
-    __ahem_guarded __ahem_finish
-    __ahem_place
-    __ahem_count
+    __ahem_stages=("$__ahem_status")
+    __ahem_safely __ahem_finish && :
+    __ahem_count && :
     # bash-preexec took this function for the end of the prompt.
     if [[ ${__bp_preexec_interactive_mode+set} ]]; then __bp_preexec_interactive_mode=on; fi
 } 2>/dev/null
 
 __ahem_count() {
-    local - __ahem_exit=$? __ahem_entries __ahem_newest
-    builtin set +aeu
+    local status=$? __ahem_parts __ahem_newest
     __ahem_ran=0
     if ((BASH_VERSINFO[0] >= 5)); then
         __ahem_before=$HISTCMD
-    elif __ahem_guarded __ahem_history 1; then
+    elif __ahem_safely __ahem_history 1; then
         __ahem_before=$((__ahem_newest + 1))
     fi
-    return "$__ahem_exit"
+    return "$status"
 }
 
-# Under `ulimit -f` a write would kill the shell. Listing a trap into a closed descriptor fails if there is one.
-__ahem_guarded() {
-    builtin trap -p XFSZ >&- || { "$@"; return; }
-    builtin trap '' XFSZ
-    "$@"
-    builtin set -- $?
-    builtin trap - XFSZ
-    return "$1"
+# Runs a function without the user's strict options, and so that `ulimit -f` cannot kill the shell. `local -` would
+# do for the options, but in 4.4 it puts the hooks into history.
+__ahem_safely() {
+    local __ahem_flags=${-//[!aeu]/} __ahem_result
+    [[ ! $__ahem_flags ]] || builtin set "+$__ahem_flags"
+    # Listing a trap into a closed descriptor fails if there is one.
+    if builtin trap -p XFSZ >&-; then
+        builtin trap '' XFSZ
+        "$@"
+        __ahem_result=$?
+        builtin trap - XFSZ
+    else
+        "$@"
+        __ahem_result=$?
+    fi
+    [[ ! $__ahem_flags ]] || builtin set "-$__ahem_flags"
+    return "$__ahem_result"
 }
 
 # Runs a builtin and splits its output into __ahem_parts, with no fork. The scratch file is overwritten, since
 # truncating it takes milliseconds on ext4.
 __ahem_capture() {
-    local file=$__ahem_spool-scratch
-    [[ -w $file ]] || return
-    { "$@" && builtin printf '\0'; } 1<>"$file" && IFS=$'\037' builtin read -rd '' -a __ahem_parts <"$file"
-    builtin set -- $? "${__ahem_parts[*]}"
-    builtin printf "%$((4 * ${#2}))s" '' 1<>"$file"
-    return "$1"
+    [[ -w $__ahem_spool-scratch ]] && { "$@" && builtin printf '\0'; } 1<>"$__ahem_spool-scratch" &&
+        IFS=$'\037' builtin read -rd '' -a __ahem_parts <"$__ahem_spool-scratch"
 }
 
-# Reads up to $1 history entries into __ahem_entries, and the last one's number into __ahem_newest.
+# Reads up to $1 history entries. Each part after the first is then an entry, a newline and the next one's number.
 __ahem_history() {
-    local HISTTIMEFORMAT=$'\037' __ahem_parts=() part
-    __ahem_entries=() __ahem_newest=0
+    local HISTTIMEFORMAT=$'\037'
     __ahem_capture builtin history "$1" || return
-    ((${#__ahem_parts[@]} > 1)) || return 0
-    part="            ${__ahem_parts[-2]}"
-    part=${part: -12}
-    part=${part##*$'\n'}
-    __ahem_newest=$((10#0${part//[!0-9]/}))
-    for part in "${__ahem_parts[@]:1}"; do __ahem_entries+=("${part%$'\n'*}"); done
+    __ahem_newest=${__ahem_parts[*]}
+    builtin printf "%$((4 * ${#__ahem_newest}))s" '' 1<>"$__ahem_spool-scratch"
+    __ahem_newest="            ${__ahem_parts[*]: -2:1}"
+    __ahem_newest=${__ahem_newest: -12}
+    __ahem_newest=${__ahem_newest##*$'\n'}
+    __ahem_newest=$((10#0${__ahem_newest//[!0-9]/}))
 }
 
 # Sets __ahem_text to what was typed, unless history did not take all of it or some began with a space.
 __ahem_read_line() {
-    local __ahem_entries __ahem_newest entry typed=0 hidden=0 added=$((__ahem_runs ? __ahem_at - __ahem_before : 1))
-    ((added > 0 && __ahem_before > 0)) || added=0
-    __ahem_history $((added + 1)) || return
-    ((added && __ahem_newest == __ahem_before + added - 1 && ${#__ahem_entries[@]} >= added)) || return 0
-    for entry in "${__ahem_entries[@]: -added}"; do
-        [[ $entry == ' '* ]] && hidden=1
-        [[ $entry == '#'* ]] || ((++typed))
-        __ahem_text+=$entry$'\n'
+    local __ahem_parts __ahem_newest entry typed=0 added=$((__ahem_before < 1 ? 0 : __ahem_runs ? __ahem_at - __ahem_before : 1))
+    __ahem_history $((added > 0 ? added + 1 : 1)) || return
+    ((added > 0 && __ahem_newest == __ahem_before + added - 1 && ${#__ahem_parts[@]} > added)) || return 0
+    for entry in "${__ahem_parts[@]: -added}"; do
+        case $entry in ' '*) typed=-99999 ;; '#'*) ;; *) ((++typed)) ;; esac
+        __ahem_text+=${entry%$'\n'*}$'\n'
     done
-    ((!hidden && typed && typed >= __ahem_runs)) || __ahem_text=''
-    __ahem_drop_repeats "$added"
+    ((typed > 0 && typed >= __ahem_runs)) || __ahem_text=''
+    [[ $added == 1 && $HISTCONTROL != *erasedups* && ${__ahem_parts[-2]} != "${__ahem_parts[-1]}"* ]] || __ahem_drop_repeats "$added"
     return 0
 }
 
@@ -127,22 +120,22 @@ __ahem_read_line() {
 # they are dropped here, before any other hook can save them. A write through a nameref sets HISTCONTROL's value
 # without bash reading its flags again.
 __ahem_keep_repeats() {
-    local wanted=$HISTCONTROL
-    [[ $wanted == *dups* || $wanted == *both* ]] && [[ ${HISTCONTROL@a} != *r* ]] || return 0
-    if [[ $wanted == *space* || $wanted == *both* ]]; then HISTCONTROL=ignorespace; else HISTCONTROL=''; fi
     local -n value=HISTCONTROL
-    builtin printf -v value %s "$wanted"
+    builtin set -- "$HISTCONTROL"
+    case $1 in *space* | *both*) HISTCONTROL=ignorespace ;; *) HISTCONTROL='' ;; esac
+    builtin printf -v value %s "$1"
 }
 
 __ahem_drop_repeats() {
-    local i entry count=${#__ahem_entries[@]}
+    local i entries=("${__ahem_parts[@]:1}")
+    for i in "${!entries[@]}"; do entries[i]=${entries[i]%$'\n'*}; done
     if [[ $HISTCONTROL == *erasedups* ]]; then
         __ahem_obey_histcontrol
         for ((i = 0; i < $1; i++)); do builtin history -d $((__ahem_newest - i)); done
-        for entry in "${__ahem_entries[@]: -$1}"; do builtin history -s -- "$entry"; done
+        for i in "${entries[@]: -$1}"; do builtin history -s -- "$i"; done
     elif [[ $HISTCONTROL == *ignoredups* || $HISTCONTROL == *ignoreboth* ]]; then
-        for ((i = 1; i <= $1 && i < count; i++)); do
-            [[ ${__ahem_entries[-i]} == "${__ahem_entries[-i - 1]}" ]] && builtin history -d $((__ahem_newest - i + 1))
+        for ((i = 1; i <= $1 && i < ${#entries[@]}; i++)); do
+            [[ ${entries[-i]} == "${entries[-i - 1]}" ]] && builtin history -d $((__ahem_newest - i + 1))
         done
     fi
 }
@@ -153,30 +146,41 @@ __ahem_obey_histcontrol() {
 }
 
 __ahem_finish() {
-    local __ahem_text='' ended=${EPOCHREALTIME/[.,]/} kind=D stages IFS=' ' failure=()
-    if __ahem_read_line; then __ahem_keep_repeats; else __ahem_obey_histcontrol; fi
-    __ahem_private=''
-    [[ -o history && $HISTFILE && $HISTFILE != /dev/null ]] || __ahem_private=1
+    local __ahem_text='' __ahem_kind=D
+    if ! __ahem_read_line; then
+        __ahem_obey_histcontrol
+    elif [[ ($HISTCONTROL == *both* || $HISTCONTROL == *dups*) && ${HISTCONTROL@a} != *r* ]]; then
+        __ahem_keep_repeats
+    fi
+    [[ -o history && $HISTFILE && $HISTFILE != /dev/null ]]
+    __ahem_private=$?
     # A line with a syntax error gets into history without running.
-    if ((__ahem_runs)) || [[ $__ahem_text && $__ahem_exit == 2 ]]; then
-        if [[ $__ahem_text && ! $__ahem_private && -w $__ahem_spool && ! -e ${__ahem_spool%/*}/paused ]]; then
-            [[ $ended ]] || builtin printf -v ended '%(%s)T000000' -1
-            kind=K stages=${__ahem_stages[*]}
-            ((__ahem_runs)) || __ahem_began=$ended stages=''
-            if [[ $__ahem_exit$stages == *[1-9]* ]]; then kind=F failure=("P$PATH" "V$VIRTUAL_ENV" "O$OLLAMA_HOST" "M$AHEM_MODEL"); fi
-            builtin printf '%s\0' '' "n$__ahem_n" "x$__ahem_exit" "y$stages" "b$__ahem_began" "e$ended" "w$__ahem_dir" \
-                "o${__ahem_start[0]:+${__ahem_runs#0}}" "${failure[@]}" "c$__ahem_text" . >>"$__ahem_spool"
-            __ahem_typed[__ahem_n % 5]="r$__ahem_n:${__ahem_text%$'\n'}"
-        fi
-        if [[ ${__ahem_start[0]} ]] && ((__ahem_runs)); then builtin printf '\e]7777;%s;%s;%d\a' "$kind" "$__ahem_nonce" "$__ahem_n" >/dev/tty; fi
+    if ((__ahem_runs || ${#__ahem_text} && __ahem_stages[0] == 2)); then
+        [[ $__ahem_text && $__ahem_private == 0 && -w $__ahem_spool && ! -e $__ahem_paused ]] && __ahem_write
+        ((__ahem_runs && __ahem_marks)) && builtin printf '\e]7777;%s;%s;%d\a' "$__ahem_kind" "$__ahem_nonce" "$__ahem_n" >/dev/tty
         ((++__ahem_n))
     fi
-    __ahem_runs=0 __ahem_more=0 __ahem_dir=$PWD __ahem_start=()
-    if [[ $__ahem_marks ]]; then __ahem_start=($'\e]7777;S;'"$__ahem_nonce;$__ahem_n"$'\a'); fi
+    __ahem_runs=0 __ahem_more=0 __ahem_dir=$PWD
+    [[ $__ahem_marks ]] && __ahem_start=$'\e]7777;S;'"$__ahem_nonce;$__ahem_n"$'\a'
     [[ $__ahem_bound ]] || __ahem_bind
+    builtin test "$__ahem_placed" = "$PS0$PS2${PROMPT_COMMAND[*]}$BASHOPTS" || __ahem_place
+}
+
+__ahem_write() {
+    local ended=${EPOCHREALTIME/[.,]/} stages=${__ahem_stages[*]:1}
+    [[ $ended ]] || builtin printf -v ended '%(%s)T000000' -1
+    ((__ahem_runs)) || __ahem_began=$ended stages=''
+    __ahem_kind=K __ahem_typed[__ahem_n % 5]=r$__ahem_n:$__ahem_text
+    if [[ $__ahem_stages$stages == *[1-9]* ]]; then
+        __ahem_kind=F
+        builtin set -- "P$PATH" "V$VIRTUAL_ENV" "O$OLLAMA_HOST" "M$AHEM_MODEL"
+    fi
+    builtin printf '%s\0' '' "n$__ahem_n" "x$__ahem_stages" "y$stages" "b$__ahem_began" "e$ended" "w$__ahem_dir" \
+        "o${__ahem_marks:+${__ahem_runs#0}}" "$@" "c${__ahem_text%$'\n'}" . >>"$__ahem_spool"
 }
 
 __ahem_place() {
+    local __ahem_parts
     if builtin shopt -q promptvars; then
         [[ $PS0 == *"$__ahem_ps0"* ]] || PS0+=$__ahem_ps0
         [[ $PS2 == *"$__ahem_ps2"* ]] || PS2+=$__ahem_ps2
@@ -185,7 +189,7 @@ __ahem_place() {
     fi
     if [[ ! ${__ahem_ready+set} ]]; then
         __ahem_ready='' PS0=${PS0//"$__ahem_alarm"/}
-        __ahem_guarded __ahem_capture builtin trap -p URG && [[ ${__ahem_parts[*]} == *__ahem_rescue* ]] && builtin trap - URG
+        __ahem_capture builtin trap -p URG && [[ ${__ahem_parts[*]} == *__ahem_place* ]] && builtin trap - URG
     fi
     # bash-preexec's installer looks for itself in the first string, so that stays until it has run.
     if ((!__ahem_arrays)) || [[ $PROMPT_COMMAND == *__bp_install* ]]; then
@@ -193,6 +197,7 @@ __ahem_place() {
     elif [[ $PROMPT_COMMAND != "$__ahem_first" || ${PROMPT_COMMAND[-1]} != "$__ahem_last" ]]; then
         __ahem_spread
     fi
+    __ahem_placed=$PS0$PS2${PROMPT_COMMAND[*]}$BASHOPTS
 }
 
 # Puts our hooks around the user's, the first in the same string.
@@ -229,32 +234,20 @@ __ahem_spread() {
     PROMPT_COMMAND=("$__ahem_first" "${theirs[@]}" "$__ahem_last") __ahem_moved=${theirs[0]}
 }
 
-__ahem_greet() {
-    [[ -w $1 ]] && builtin printf 'p%d\0' $$ >>"$1"
-}
-
 # Runs at each `ahem init`, with the spool that it made. The rest of an rc file must find its own PROMPT_COMMAND
 # where it left it.
 __ahem_load() {
-    local -
-    builtin set +aeu
-    __ahem_guarded __ahem_greet "$1"
+    [[ -w $1 ]] && builtin printf 'p%d\0' $$ >>"$1"
     builtin export AHEM_SESSION=$__ahem_spool AHEM_SOURCE=$__ahem_source
     [[ $__ahem_bound ]] || builtin unset AHEM_KEYS_TAKEN
     if [[ $__ahem_moved && ${PROMPT_COMMAND[1]} == "$__ahem_moved" ]]; then PROMPT_COMMAND=("${PROMPT_COMMAND[@]:1}"); fi
-    __ahem_moved=''
+    __ahem_moved='' __ahem_placed=''
     builtin unset __ahem_ready
     __ahem_join
     if builtin trap -p URG >&-; then
         PS0=${PS0//"$__ahem_alarm"/}$__ahem_alarm
-        builtin trap '{ __ahem_rescue "$_" && :; } 2>/dev/null' URG
+        builtin trap '{ __ahem_safely __ahem_place "$_" && :; } 2>/dev/null' URG
     fi
-} 2>/dev/null
-
-__ahem_rescue() {
-    local -
-    builtin set +aeu
-    __ahem_place
 }
 
 # Binds the keys that still have readline's own meaning. Alt is left alone in vi mode, where it begins with Esc.
@@ -293,23 +286,26 @@ __ahem_bind_key() {
 }
 
 __ahem_key() {
-    local - reply
-    builtin set +aeu
     if ((!__ahem_runs && !__ahem_more)) && [[ -x $__ahem_bin && ($1 == line || ! $READLINE_LINE) ]]; then
-        reply=$(
-            builtin trap - DEBUG ERR
-            {
-                builtin printf '%s\0' "l$READLINE_LINE" "${__ahem_typed[@]}"
-                builtin compgen -a -A function
-            } | "$__ahem_bin" prompt --counter=$((__ahem_n - 1)) --private="${__ahem_private:-0}" --paste-off
-        )
-        [[ $reply == *$'\n'* ]] || return 0
-        READLINE_LINE='' READLINE_POINT=0
-        __ahem_insert "${reply#*$'\n'}"
+        __ahem_safely __ahem_open && :
     elif [[ $1 == ask && ${#__ahem_ask_key} == 1 ]]; then
         __ahem_insert "$__ahem_ask_key"
     fi
     return 0
+}
+
+__ahem_open() {
+    local reply
+    reply=$(
+        builtin trap - DEBUG ERR
+        {
+            builtin printf '%s\0' "l$READLINE_LINE" "${__ahem_typed[@]}"
+            builtin compgen -a -A function
+        } | "$__ahem_bin" prompt --counter=$((__ahem_n - 1)) --private="$__ahem_private" --paste-off
+    )
+    [[ $reply == *$'\n'* ]] || return
+    READLINE_LINE='' READLINE_POINT=0
+    __ahem_insert "${reply#*$'\n'}"
 }
 
 __ahem_insert() {

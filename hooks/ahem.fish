@@ -1,7 +1,9 @@
 # ahem's hooks for fish 3.6 and later. They start no process. `ahem init` sets __ahem_bin, __ahem_spool, __ahem_nonce,
 # __ahem_source, __ahem_marks, __ahem_full, __ahem_ask_key and __ahem_line_key.
 
-set -g __ahem_n 1
+# A command substitution costs fish a thread, so there is none on the way from one prompt to the next. Counters come
+# from a pool instead, ten at a time.
+set -g __ahem_n 1 2 3 4 5 6 7 8 9
 set -g __ahem_paused (path dirname $__ahem_spool)/paused
 set -g __ahem_typed
 test -n "$__ahem_full"; and set -g __ahem_stuck (path mtime $__ahem_spool)
@@ -10,58 +12,70 @@ function __ahem_preexec --on-event fish_preexec
     set -l fish_trace
     set -g __ahem_dir $PWD
     test -n "$__ahem_marks"
-    and builtin printf '\e]7777;S;%s;%d\a' $__ahem_nonce $__ahem_n
+    and builtin printf '\e]7777;S;%s;%d\a' $__ahem_nonce $__ahem_n[1]
 end
 
 function __ahem_postexec --on-event fish_postexec
     set -l statuses $status $pipestatus
     set -l fish_trace
     set -q __ahem_dir; or return
-    set -l kind D
-    if test -w $__ahem_spool -a ! -e $__ahem_paused; and not __ahem_hides $argv[1]; and __ahem_can_write
-        set kind K
+    set -l kind K
+    switch $argv[1]
+        case ' *'
+            set kind D
+        case '*ulimit*'
+            __ahem_look_ahead
+    end
+    set -q __ahem_stuck; and __ahem_look_ahead
+    if test $kind = D -o -n "$__ahem_stuck$fish_private_mode" -o -e $__ahem_paused -o ! -w $__ahem_spool
+        or begin
+            set -q fish_history; and test -z "$fish_history"
+        end
+        or begin
+            set -q __ahem_filtered; and not fish_should_add_to_history $argv[1]
+        end
+        set kind D
+    else
         set -l failure
         if string match -qv 0 $statuses
             set kind F
             set failure "P$PATH" "V$VIRTUAL_ENV" "O$OLLAMA_HOST" "M$AHEM_MODEL"
         end
-        builtin printf '%s\0' '' n$__ahem_n x$statuses[1] "y$statuses[2..]" l$CMD_DURATION s(path mtime -R /; path mtime /) \
-            w$__ahem_dir "o$__ahem_marks" $failure c$argv[1] . >>$__ahem_spool
+        # fish has no clock, but the spool's own time is the present once a part has been written.
+        begin
+            builtin printf '\0n%s\0s' $__ahem_n[1]
+            and path mtime -Z $__ahem_spool
+            and builtin printf '%s\0' x$statuses[1] "y$statuses[2..]" l$CMD_DURATION w$__ahem_dir "o$__ahem_marks" $failure c$argv[1] .
+        end >>$__ahem_spool
         or set -g __ahem_stuck (path mtime $__ahem_spool)
-        set -g __ahem_typed r$__ahem_n:$argv[1] $__ahem_typed[1..4]
+        set -g __ahem_typed r$__ahem_n[1]:$argv[1] $__ahem_typed[1..4]
     end
     test -n "$__ahem_marks"
-    and builtin printf '\e]7777;%s;%s;%d\a' $kind $__ahem_nonce $__ahem_n
-    set -g __ahem_n (math $__ahem_n + 1)
+    and builtin printf '\e]7777;%s;%s;%d\a' $kind $__ahem_nonce $__ahem_n[1]
     set -e __ahem_dir
-end
-
-function __ahem_private
-    test -n "$fish_private_mode"; or begin
-        set -q fish_history; and test -z "$fish_history"
+    if set -q __ahem_n[2]
+        set -e __ahem_n[1]
+    else
+        set -g __ahem_n (math "($__ahem_n + 1) / 10"){0,1,2,3,4,5,6,7,8,9}
+        __ahem_look_ahead
     end
 end
 
-function __ahem_hides
-    string match -q -- ' *' $argv[1]; or __ahem_private; or begin
-        set -q __ahem_filtered; and not fish_should_add_to_history $argv[1]
-    end
-end
-
-# fish reports a failed write whatever the redirection. After one, it waits until the daemon has touched the spool.
-function __ahem_can_write
-    if set -q __ahem_stuck
-        test "$__ahem_stuck" = (path mtime $__ahem_spool); and return 1
+# Sets __ahem_stuck while a write would hurt. One past `ulimit -f` kills the shell, though no spool comes near 100 MB.
+# One that fails is reported whatever the redirection, so fish then waits until the daemon has touched the spool.
+function __ahem_look_ahead
+    if not string match -qr '^(unlimited|\d{6,})$' (ulimit -f)
+        set -g __ahem_stuck limited
+    else if set -q __ahem_stuck; and test "$__ahem_stuck" != "$(path mtime $__ahem_spool)"
         set -e __ahem_stuck
     end
-    # A write past the limit would kill the shell, and no spool comes near 100 MB.
-    ulimit -f | string match -qr '^(unlimited|\d{6,})$'
 end
 
 # Runs at each `ahem init`, with the spool that it made. Set-up ends at the first prompt, when fish and the user have
 # bound their keys.
 function __ahem_load -a spool
-    test -w $spool; and __ahem_can_write; and builtin printf 'p%d\0' $fish_pid >>$spool
+    __ahem_look_ahead
+    test -w $spool -a -z "$__ahem_stuck"; and builtin printf 'p%d\0' $fish_pid >>$spool
     set -gx AHEM_SESSION $__ahem_spool
     set -gx AHEM_SOURCE $__ahem_source
     function __ahem_install --on-event fish_prompt
@@ -110,8 +124,9 @@ function __ahem_key -a name
         end
         return
     end
-    set -l flags --counter=(math $__ahem_n - 1)
-    __ahem_private; and set -a flags --private
+    set -l flags --counter=(math $__ahem_n[1] - 1)
+    test -n "$fish_private_mode"; and set -a flags --private
+    set -q fish_history; and test -z "$fish_history"; and set -a flags --private
     string match -q '3.*' $version; or set -a flags --paste-off
     set -l rows (commandline --line)
     if test -n "$line"

@@ -15,16 +15,12 @@ __ahem_load() {
     __ahem_join
 }
 
+# The start mark comes after what other hooks print, and the end mark before.
 __ahem_join() {
     typeset -ga precmd_functions preexec_functions zshaddhistory_functions
     precmd_functions=(__ahem_precmd ${precmd_functions:#__ahem_precmd})
-    __ahem_place
-}
-
-# The start mark comes after what other hooks print, and the end mark before.
-__ahem_place() {
-    [[ $preexec_functions[-1] == __ahem_preexec ]] || preexec_functions=(${preexec_functions:#__ahem_preexec} __ahem_preexec)
-    [[ $zshaddhistory_functions[1] == __ahem_line ]] || zshaddhistory_functions=(__ahem_line ${zshaddhistory_functions:#__ahem_line})
+    preexec_functions=(${preexec_functions:#__ahem_preexec} __ahem_preexec)
+    zshaddhistory_functions=(__ahem_line ${zshaddhistory_functions:#__ahem_line})
 }
 
 # This hook sees the line as it was typed, also one that does not parse.
@@ -71,7 +67,7 @@ __ahem_precmd() {
         (( ++__ahem_n ))
     fi 2>/dev/null
     __ahem_text= __ahem_began=
-    [[ $precmd_functions[1] == __ahem_precmd ]] && __ahem_place || __ahem_join
+    [[ $precmd_functions[1]$preexec_functions[-1]$zshaddhistory_functions[1] == __ahem_precmd__ahem_preexec__ahem_line ]] || __ahem_join
     [[ -n $__ahem_bound || ! -o zle ]] || __ahem_bind 2>/dev/null || :
     return 0
 }

@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"context"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -17,6 +18,8 @@ const (
 	outboxBytes = 1 << 20
 	// settle lets the shell draw its prompt before the output is worked on.
 	settle = 15 * time.Millisecond
+	// idleTime is how long after a command the process gives back its memory.
+	idleTime = time.Second
 	// retries bounds how often the daemon is tried without a new command.
 	retries = 5
 )
@@ -82,7 +85,9 @@ func (b *outbox) update(change func(), added []*output) {
 func (b *outbox) run() {
 	// A fault here must cost the output, and never the terminal.
 	defer func() { _ = recover() }()
+	idle := time.AfterFunc(idleTime, Slim)
 	for range b.wake {
+		idle.Reset(idleTime)
 		time.Sleep(settle)
 		for try, pause := 0, 100*time.Millisecond; !b.send() && try < retries; try, pause = try+1, pause*2 {
 			time.Sleep(pause)
@@ -113,6 +118,10 @@ func (b *outbox) send() bool {
 func (b *outbox) deliver(outputs []*output) error {
 	client := b.client
 	client.Spool = outputs[0].spool
+	// With its spool gone, ahem has been uninstalled, and must not come back.
+	if _, err := os.Lstat(string(client.Spool)); err != nil {
+		return nil
+	}
 	var cleaned []wire.Output
 	for _, o := range outputs {
 		if o.capture != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"syscall"
@@ -77,4 +78,11 @@ func Relayed() (relayed, tried bool) {
 	var stat unix.Stat_t
 	relayed = unix.Fstat(2, &stat) == nil && uint64(stat.Rdev) == device && !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) //nolint:unconvert // Rdev's type differs by system
 	return relayed, relayed
+}
+
+// Slim gives back the memory that a burst of work has touched, for a process that now waits.
+func Slim() {
+	debug.SetGCPercent(50)
+	debug.FreeOSMemory()
+	releaseProgram()
 }

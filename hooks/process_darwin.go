@@ -67,3 +67,5 @@ func folderOf(pid int) string {
 	}
 	return unix.ByteSliceToString(info[vnodeSize : vnodeSize+pathSize])
 }
+
+func releaseProgram() {}

@@ -42,3 +42,20 @@ func ParentOf(pid int) (parent int) {
 func programOf(pid int) string { return fmt.Sprintf("/proc/%d/exe", pid) }
 
 func folderOf(pid int) string { return fmt.Sprintf("/proc/%d/cwd", pid) }
+
+// releaseProgram unmaps the program's read-only pages, which come back from the page cache on demand.
+func releaseProgram() {
+	self, _ := os.Executable()
+	maps, _ := os.ReadFile("/proc/self/maps")
+	// A dynamic or relocated program has patched some read-only pages, which its file would not give back.
+	if bytes.Contains(maps, []byte("/ld-")) {
+		return
+	}
+	for line := range strings.Lines(string(maps)) {
+		var start, end uintptr
+		var access string
+		if _, err := fmt.Sscanf(line, "%x-%x %s", &start, &end, &access); err == nil && access[1] != 'w' && start < 1<<31 && strings.HasSuffix(line, " "+self+"\n") {
+			_, _, _ = unix.Syscall(unix.SYS_MADVISE, start, end-start, unix.MADV_DONTNEED)
+		}
+	}
+}

@@ -10,12 +10,13 @@ import (
 type source struct {
 	scanner record.Scanner
 	paths   config.Paths
-	folders []string
 	size    func() termtext.Size
 	outbox  *outbox
 	// onEnd, if set, is called after each command.
 	onEnd func()
 
+	// spools holds the shells met so far, by nonce.
+	spools map[string]record.Spool
 	// started holds each shell's latest counter, so that marks which are played again count for nothing.
 	started map[record.Spool]int64
 	// running is the innermost command that has started and not ended.
@@ -25,7 +26,7 @@ type source struct {
 }
 
 func newSource(paths config.Paths, size func() termtext.Size) *source {
-	s := &source{paths: paths, size: size, outbox: newOutbox(paths), started: map[record.Spool]int64{}}
+	s := &source{paths: paths, size: size, outbox: newOutbox(paths), spools: map[string]record.Spool{}, started: map[record.Spool]int64{}}
 	s.scanner = record.Scanner{OnText: s.text, OnMark: s.mark}
 	return s
 }
@@ -40,12 +41,12 @@ func (s *source) text(data []byte) {
 }
 
 func (s *source) mark(mark record.Mark) {
-	spool, genuine := record.Find(s.folders, mark.Nonce)
+	spool, genuine := s.spools[mark.Nonce]
 	if !genuine {
-		s.folders = record.Folders(s.paths)
-		if spool, genuine = record.Find(s.folders, mark.Nonce); !genuine {
+		if spool, genuine = record.Find(record.Folders(s.paths), mark.Nonce); !genuine {
 			return
 		}
+		s.spools[mark.Nonce] = spool
 	}
 	if mark.Kind == record.Start {
 		s.start(spool, mark.Counter)

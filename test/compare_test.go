@@ -56,6 +56,9 @@ var volatile = regexp.MustCompile(`^variable (\$|!|_|S?RANDOM|SECONDS|EPOCH\w+|B
 	// fish and zsh load these on demand.
 	`|^function (fish_|__fish|abbr|ls$|grep$|_zsh_autosuggest_|_zsh_highlight_widget_)`)
 
+// fish adds these to its history from a thread of their own, or not in time.
+var fishPaths = regexp.MustCompile(`(?m)^  (paths:|  - .*)\n`)
+
 var timestamps = regexp.MustCompile(`\d{10}(:\d+)?|\[\d+\] \d+`)
 
 // observe returns all that one run shows.
@@ -84,7 +87,7 @@ func (c comparison) observe(t *testing.T, withAhem bool) (seen []string, h *home
 	term.typeText("exit 7\r")
 	status := term.exitStatus()
 	for label, text := range map[string]string{
-		"screen": screen, "history": h.read("history") + h.read(".local/share/fish/fish_history"), "status": status,
+		"screen": screen, "history": h.read("history") + fishPaths.ReplaceAllString(h.read(".local/share/fish/fish_history"), ""), "status": status,
 	} {
 		for i, line := range strings.Split(text, "\n") {
 			seen = append(seen, fmt.Sprintf("%s %03d: %s", label, i, line))
@@ -143,8 +146,8 @@ func commands(lines ...string) func(*terminal) {
 func TestComparisonCatchesBrokenHooks(t *testing.T) {
 	t.Parallel()
 	for name, sabotage := range map[string]struct{ shell, edit, want string }{
-		"history":    {"bash", `s/^__ahem_drop_repeats "$added"$//`, "history"},
-		"variable":   {"bash", `s/^local wanted=/wanted=/`, "variable wanted"},
+		"history":    {"bash", `s/ || __ahem_drop_repeats "$added"$//`, "history"},
+		"variable":   {"bash", `s/^local ended=/ended=/`, "variable ended"},
 		"option":     {"bash", `s/^if .. $__ahem_options == .expand_aliases.*//`, "expand_aliases"},
 		"trap":       {"bash", `s/^builtin trap - XFSZ$//`, "XFSZ"},
 		"descriptor": {"zsh", `s/^__ahem_bound=1$/__ahem_bound=1; exec 7<\/dev\/null/`, "descriptor 7"},

@@ -76,8 +76,7 @@ func (e *Entry) set(tag byte, value string) {
 	case 'e':
 		e.EndedAt = time.UnixMicro(number(value))
 	case 's':
-		// fish has no clock. It gives a file's age and that file's time, whose sum is the present.
-		e.EndedAt = time.Unix(max(0, e.EndedAt.Unix())+number(value), 0)
+		e.EndedAt = time.Unix(number(value), 0)
 	case 'l':
 		e.DurationMS = max(0, number(value))
 	case 'o':

@@ -23,7 +23,7 @@ func texts(entries []Entry) (all []string) {
 }
 
 func TestParsesAnEntry(t *testing.T) {
-	entries, _ := parseEntries([]byte(written(4, "make | tee") + "\x00n5\x00x0\x00l1500\x00s7\x00s93\x00cfish\x00.\x00"))
+	entries, _ := parseEntries([]byte(written(4, "make | tee") + "\x00n5\x00x0\x00l1500\x00s100\x00cfish\x00.\x00"))
 	first, second := entries[0], entries[1]
 	if got := fmt.Sprint(first.Counter, first.Exit, first.Stages, first.DurationMS, first.Dir, second.StartedAt.UnixMilli()); got != "4 2 [0 2] 2500/dir98500" {
 		t.Error(got)

@@ -119,7 +119,8 @@ func relayCost() {
 	row("relay", "bare pty", "relay", "ratio")
 	row("30 MB of output", flood[0], flood[1], ratio(flood[1], flood[0], 1/0.9))
 	row("a key's echo", echo[0], echo[1], ratio(echo[1], echo[0], 2))
-	row("resident MB", "", "", judged(statusField(fmt.Sprint("/proc/", relayed.process.Process.Pid), "VmRSS")/1024, 15))
+	time.Sleep(2 * time.Second)
+	row("resident MB, at the prompt", "", "", judged(statusField(fmt.Sprint("/proc/", relayed.process.Process.Pid), "VmRSS")/1024, 15))
 }
 
 func statusField(process, name string) (value float64) {
