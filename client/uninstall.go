@@ -29,6 +29,8 @@ func (a *app) uninstallVerb() *cobra.Command {
 			return errors.New("nothing was changed")
 		}
 		failures := errors.Join(d.removeLines(), d.removeKitty(), stopRecording(ctx, paths))
+		// With no server there is nothing to end.
+		_, _ = ownPanes().Run(ctx, []string{"kill-server"})
 		folders := []string{paths.Data, paths.Config, paths.Cache, paths.State}
 		if *purge && failures == nil {
 			for _, dir := range folders {

@@ -1,0 +1,119 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+
+	"github.com/mattn/go-isatty"
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
+
+	"ahem/client/render"
+	"ahem/internal/agent"
+	"ahem/internal/termtext"
+)
+
+// asker gets permissions from the terminal. It writes to stderr, which leaves stdout to JSON.
+type asker struct{ *app }
+
+// asker is nil when there is nobody to see a question and answer it.
+func (a *app) asker() *asker {
+	if !isatty.IsTerminal(a.stdin.Fd()) || !isatty.IsTerminal(a.stderr.Fd()) {
+		return nil
+	}
+	return &asker{a}
+}
+
+// answer returns a line that was typed after the question was shown.
+func (a *asker) answer(ctx context.Context, question string) string {
+	a.dropTypedAhead()
+	fmt.Fprint(a.stderr, question, " ")
+	line := make([]byte, 4096)
+	for ctx.Err() == nil {
+		if a.readable(50) {
+			n, _ := a.stdin.Read(line)
+			return strings.ToLower(strings.TrimSpace(string(line[:n])))
+		}
+	}
+	return ""
+}
+
+func (a *asker) readable(milliseconds int) bool {
+	var waiting unix.FdSet
+	waiting.Set(int(a.stdin.Fd()))
+	limit := unix.NsecToTimeval(int64(milliseconds) * 1e6)
+	n, err := unix.Select(int(a.stdin.Fd())+1, &waiting, nil, nil, &limit)
+	return err == nil && n > 0
+}
+
+func (a *asker) dropTypedAhead() {
+	if before, err := term.MakeRaw(int(a.stdin.Fd())); err == nil {
+		for n := 1; n > 0 && a.readable(0); {
+			n, _ = a.stdin.Read(make([]byte, 4096))
+		}
+		_ = term.Restore(int(a.stdin.Fd()), before)
+	}
+}
+
+func (a *asker) confirm(ctx context.Context, question string) bool {
+	answer := a.answer(ctx, termtext.Printable(question)+" [y/N]")
+	return answer == "y" || answer == "yes"
+}
+
+// propose shows the risk of what has just been shown as a step.
+func (a *asker) propose(ctx context.Context, proposal agent.Proposal) string {
+	style := render.StyleOf(a.stderr)
+	for {
+		fmt.Fprintln(a.stderr, "  "+style.Risk(proposal.Risk, proposal.Reason))
+		switch a.answer(ctx, fmt.Sprintf("  Run it %s? [y]es, [e]dit, [N]o", visible(proposal.Place))) {
+		case "y", "yes":
+			return proposal.Text
+		case "e", "edit":
+			edited, err := a.edit(ctx, proposal.Text)
+			if err != nil {
+				a.notice(fmt.Sprintf("the editor failed (%v); set EDITOR", err))
+				continue
+			}
+			fmt.Fprint(a.stderr, render.Text(render.Prefix("  ", strings.Split(visible(edited), "\n"))))
+			if edited != "" && a.confirm(ctx, "  Run your version?") {
+				return edited
+			}
+		}
+		return ""
+	}
+}
+
+func (a *asker) edit(ctx context.Context, text string) (string, error) {
+	file, err := os.CreateTemp("", "ahem-edit-*.sh")
+	if err != nil {
+		return "", err
+	}
+	defer os.Remove(file.Name())
+	editor := exec.CommandContext(ctx, "sh", "-c", cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")+` "$0"`, file.Name())
+	editor.Stdin, editor.Stdout, editor.Stderr = a.stdin, a.stderr, a.stderr
+	_, err = file.WriteString(text + "\n")
+	if err = errors.Join(err, file.Close()); err == nil {
+		err = editor.Run()
+	}
+	edited, readErr := os.ReadFile(file.Name())
+	return strings.TrimSpace(string(edited)), errors.Join(err, readErr)
+}
+
+// visible spells out control characters. Dropping them could hide a part of a command from the one who permits it.
+func visible(text string) string {
+	var shown strings.Builder
+	for _, r := range text {
+		if r == '\n' || r == '\t' || strconv.IsPrint(r) {
+			shown.WriteRune(r)
+		} else {
+			shown.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	return shown.String()
+}

@@ -1,0 +1,90 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"ahem/internal/agent"
+	"ahem/internal/check"
+	"ahem/internal/model"
+	"ahem/internal/termtext"
+	"ahem/internal/tmux"
+)
+
+// paneWait is how long the model waits for a pane, before it is told that the job is still running.
+const paneWait = 20 * time.Second
+
+// paneAction does something in a named pane, with the text that the user has permitted.
+type paneAction func(ctx context.Context, name, text string, out io.Writer) (tmux.Outcome, error)
+
+func (b *toolbox) tmuxTools() []agent.Tool {
+	return []agent.Tool{
+		b.tmuxTool("tmux_run", "run a long command in a lasting shell", []string{"name", "command"}, "",
+			b.starting(func(ctx context.Context, pane *tmux.Pane, command string, out io.Writer) (tmux.Outcome, error) {
+				return pane.Run(ctx, command, paneWait, out)
+			})),
+		b.tmuxTool("tmux_repl", "start an interactive program", []string{"name", "command"}, "",
+			b.starting(func(ctx context.Context, pane *tmux.Pane, program string, out io.Writer) (tmux.Outcome, error) {
+				return pane.StartREPL(ctx, program, out)
+			})),
+		b.tmuxTool("tmux_send", "send it input", []string{"name", "text"}, check.Unknown,
+			func(ctx context.Context, name, text string, out io.Writer) (tmux.Outcome, error) {
+				return b.panes.Send(ctx, name, text, paneWait, out)
+			}),
+		b.tmuxTool("tmux_read", "new output from a name", []string{"name"}, check.ReadOnly,
+			func(ctx context.Context, _, name string, out io.Writer) (tmux.Outcome, error) {
+				return b.panes.Read(ctx, name, paneWait, out)
+			}),
+		b.tmuxTool("tmux_kill", "end a name", []string{"name"}, check.Destructive,
+			func(ctx context.Context, _, name string, _ io.Writer) (tmux.Outcome, error) {
+				return tmux.Outcome{}, b.panes.Kill(ctx, name)
+			}),
+	}
+}
+
+// tmuxTool asks about a tool's last argument. With no risk given, that is a command for the checker.
+func (b *toolbox) tmuxTool(name, description string, parameters []string, risk check.Risk, act paneAction) agent.Tool {
+	return agent.Tool{
+		Tool: model.Tool{Name: name, Description: description, Parameters: parameters},
+		Run: func(ctx context.Context, arguments map[string]string) (agent.Result, error) {
+			text, place := arguments[parameters[len(parameters)-1]], "in tmux, outside the sandbox"
+			proposal := agent.Proposal{Text: text, Place: place, Risk: risk, Reason: "it acts on what runs in " + arguments["name"]}
+			if risk == "" {
+				proposal = b.gate.Judge(ctx, text, place)
+			}
+			permitted, err := b.gate.Permit(ctx, proposal)
+			if err != nil {
+				return agent.Result{}, err
+			}
+			var output termtext.Capture
+			outcome, err := act(ctx, arguments["name"], permitted, &output)
+			result := agent.Result{Text: agent.Edited(text, permitted) + output.Plain(), Failed: outcome.Exit != 0}
+			if outcome.Running {
+				result.Text += "\n[still running]"
+			} else if result.Failed {
+				result.Text += fmt.Sprint("\nexit status ", outcome.Exit)
+			}
+			return result, err
+		},
+	}
+}
+
+// starting notes the pane, so that an interrupt can stop what was started there.
+func (b *toolbox) starting(start func(context.Context, *tmux.Pane, string, io.Writer) (tmux.Outcome, error)) paneAction {
+	return func(ctx context.Context, name, text string, out io.Writer) (tmux.Outcome, error) {
+		_, missing := b.panes.Find(ctx, name)
+		pane, err := b.panes.Open(ctx, name)
+		if err != nil {
+			return tmux.Outcome{}, err
+		} else if missing != nil {
+			b.opened = append(b.opened, pane)
+		}
+		outcome, err := start(ctx, pane, text, out)
+		if outcome.Running {
+			b.busy = append(b.busy, pane)
+		}
+		return outcome, err
+	}
+}

@@ -1,0 +1,101 @@
+// Package mcp serves ahem's tools to coding agents, by the Model Context Protocol on stdio.
+package mcp
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"ahem/internal/agent"
+	"ahem/internal/check"
+	"ahem/internal/config"
+	"ahem/internal/record"
+	"ahem/internal/redact"
+	"ahem/internal/termtext"
+	"ahem/internal/tmux"
+	"ahem/internal/wire"
+)
+
+// Backend is what the tools are made of.
+type Backend struct {
+	Search func(context.Context, wire.Query) ([]record.Command, error)
+	// Advise returns a value that marshals to a JSON object.
+	Advise func(ctx context.Context, question string, models []string) (any, error)
+	// Python runs code in a named kernel. A limit of 0 is the usual one.
+	Python func(ctx context.Context, kernel, code string, restart bool, limit time.Duration, onPrinted func(string)) (agent.Result, error)
+	// Picture reads a picture as a PNG of a size for a model.
+	Picture func(path string) ([]byte, error)
+	// Writable says that Python may change the working folder.
+	Writable bool
+	Machine  check.Machine
+	Gate     agent.Gate
+	Panes    tmux.Panes
+}
+
+// Serve returns when the client hangs up or the context ends.
+func Serve(ctx context.Context, backend Backend) error {
+	server := sdk.NewServer(&sdk.Implementation{Name: "ahem", Version: config.Version()}, &sdk.ServerOptions{
+		Instructions: "The user's own shell history with error output, a command checker, lasting shells and REPLs in tmux, and sandboxed Python. " +
+			"When the user speaks of an error that they have just seen, call recent_failures.",
+	})
+	backend.addRecordTools(server)
+	backend.addTmuxTools(server)
+	backend.addPython(server)
+	return server.Run(ctx, &sdk.StdioTransport{})
+}
+
+// effect is what a tool can do, for its annotations.
+type effect struct{ writes, destroys, reachesOut bool }
+
+func describe(name, description string, does effect) *sdk.Tool {
+	return &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{
+		ReadOnlyHint: !does.writes, DestructiveHint: &does.destroys, OpenWorldHint: &does.reachesOut,
+	}}
+}
+
+// forAgent cleans, masks and bounds text, since an agent's model is seldom on this machine.
+func forAgent(text string) string { return redact.String(termtext.Bound(termtext.Printable(text))) }
+
+// progress tells a client that has asked for it that a call is alive, each second, with its last line.
+type progress struct {
+	mutex sync.Mutex
+	text  termtext.Capture
+}
+
+func (p *progress) Write(data []byte) (int, error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.text.Write(data)
+}
+
+func (p *progress) String() string {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return forAgent(p.text.Plain())
+}
+
+func (p *progress) report(ctx context.Context, request *sdk.CallToolRequest) (stop func()) {
+	token := request.Params.GetProgressToken()
+	ctx, cancel := context.WithCancel(ctx)
+	var reporting sync.WaitGroup
+	reporting.Go(func() {
+		for elapsed := 1.0; token != nil; elapsed++ {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(time.Second):
+			}
+			text := p.String()
+			_ = request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{
+				ProgressToken: token, Progress: elapsed, Message: text[strings.LastIndexByte(text, '\n')+1:],
+			})
+		}
+	})
+	return func() {
+		cancel()
+		reporting.Wait()
+	}
+}

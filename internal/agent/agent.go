@@ -1,0 +1,202 @@
+// Package agent is the tool loop: a model calls tools, sees their results and corrects itself.
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"ahem/internal/model"
+	"ahem/internal/redact"
+)
+
+// Tool is something that the model can use. It asks for whatever permission it needs.
+type Tool struct {
+	model.Tool
+	// Run has every parameter. Its error is told to the model, which may try something else.
+	Run func(ctx context.Context, arguments map[string]string) (Result, error)
+}
+
+// Result is what a tool gives back.
+type Result struct {
+	Text   string
+	Failed bool
+	// Files holds the paths of the files that were made, and Pictures those among them that are to be shown.
+	Files, Pictures []string
+}
+
+// Status says how a step ended.
+type Status string
+
+// The statuses.
+const (
+	OK      Status = "ok"
+	Failed  Status = "failed"
+	Refused Status = "refused"
+)
+
+// Step is one call and its result, which is cleaned, masked and cut as the model saw it.
+type Step struct {
+	Tool      string            `json:"tool"`
+	Arguments map[string]string `json:"arguments"`
+	Status    Status            `json:"status"`
+	Result    string            `json:"result"`
+	Pictures  []string          `json:"pictures,omitempty"`
+}
+
+// Report is what came of a task. Its conclusion is empty if the loop ended early.
+type Report struct {
+	Steps      []Step   `json:"steps"`
+	Conclusion string   `json:"conclusion"`
+	Files      []string `json:"files"`
+}
+
+// Observer is told of the work as it happens.
+type Observer interface {
+	// Thinking receives the reply so far.
+	Thinking(text string)
+	// Calling comes before a tool is run, with what the model said beside the call.
+	Calling(remark, tool string, arguments []string)
+	Called(step Step)
+}
+
+// Agent works on one task.
+type Agent struct {
+	Model model.Model
+	// Native says that the model has tool calling of its own. Any other writes its calls as fenced blocks.
+	Native bool
+	// Load, set for a model that can see, reads a picture for it.
+	Load     func(path string) ([]byte, error)
+	Tools    []Tool
+	MaxSteps int
+	Observer Observer
+
+	masker *redact.Masker
+	report Report
+}
+
+// maxRepeats is how many identical steps in a row show that the model is stuck.
+const maxRepeats = 3
+
+// Run returns the steps so far beside any error.
+func (a *Agent) Run(ctx context.Context, task Task) (Report, error) {
+	a.report = Report{Steps: []Step{}, Files: []string{}}
+	talk := conversation{opening: a.Opening(task)}
+	for nudges := 0; ; {
+		reply, err := a.ask(ctx, talk.request())
+		if err != nil {
+			return a.report, err
+		}
+		remark, calls := a.callsIn(&reply)
+		if len(calls) == 0 {
+			nudge := objection(reply)
+			if nudges++; nudge == "" {
+				a.report.Conclusion = strings.TrimSpace(reply.Text)
+				return a.report, nil
+			} else if nudges > maxRepeats {
+				return a.report, errors.New("the model gave neither a tool call nor an answer; try a smaller task, or a larger model")
+			}
+			talk.add(model.Message{Role: model.Assistant, Content: headAndTail(reply.Text, 300)}, model.Message{Role: model.User, Content: nudge})
+			continue
+		}
+		exchange := []model.Message{{Role: model.Assistant, Content: reply.Text, Calls: reply.Calls}}
+		for _, call := range calls {
+			if len(a.report.Steps) >= a.MaxSteps {
+				return a.report, fmt.Errorf("the task is not done after %d steps; allow more with --max-steps", a.MaxSteps)
+			}
+			step := a.step(ctx, remark, call)
+			if remark = ""; ctx.Err() != nil {
+				return a.report, ctx.Err()
+			}
+			exchange = append(exchange, a.answer(call, step, len(reply.Calls) > 0))
+		}
+		talk.add(exchange...)
+		if a.repeats() >= maxRepeats {
+			return a.giveUp(ctx, talk)
+		}
+	}
+}
+
+// objection says why a reply without a call is not the conclusion, if it is not.
+func objection(reply model.Reply) string {
+	switch {
+	case reply.CutOff:
+		return "That was too long and was cut off. Be brief."
+	case strings.TrimSpace(reply.Text) == "":
+		return "Use a tool, or give the answer."
+	}
+	return ""
+}
+
+func (a *Agent) step(ctx context.Context, remark string, call model.Call) Step {
+	result, err := a.call(ctx, remark, call)
+	step := Step{Tool: call.Name, Arguments: call.Arguments, Status: OK, Pictures: result.Pictures}
+	if err != nil {
+		result.Text = strings.TrimSpace(result.Text + "\n" + err.Error())
+	}
+	if errors.Is(err, ErrRefused) {
+		step.Status = Refused
+	} else if err != nil || result.Failed {
+		step.Status = Failed
+	}
+	step.Result = a.tidy(result.Text, min(a.Model.Budget(), maxResult))
+	for _, file := range result.Files {
+		if !slices.Contains(a.report.Files, file) {
+			a.report.Files = append(a.report.Files, file)
+		}
+	}
+	a.report.Steps = append(a.report.Steps, step)
+	a.Observer.Called(step)
+	return step
+}
+
+func (a *Agent) call(ctx context.Context, remark string, call model.Call) (Result, error) {
+	tool, known := a.tool(call.Name)
+	var values []string
+	for _, name := range tool.Parameters {
+		values = append(values, call.Arguments[name])
+	}
+	a.Observer.Calling(remark, call.Name, values)
+	if !known {
+		return Result{}, fmt.Errorf("there is no tool called %s", call.Name)
+	} else if i := slices.IndexFunc(values, func(value string) bool { return strings.TrimSpace(value) == "" }); i >= 0 {
+		return Result{}, fmt.Errorf("%s needs %s", call.Name, tool.Parameters[i])
+	}
+	return tool.Run(ctx, call.Arguments)
+}
+
+func (a *Agent) tool(name string) (Tool, bool) {
+	if i := slices.IndexFunc(a.Tools, func(tool Tool) bool { return tool.Name == name }); i >= 0 {
+		return a.Tools[i], true
+	}
+	return Tool{}, false
+}
+
+// repeats counts the latest steps that are alike in call and result.
+func (a *Agent) repeats() (count int) {
+	last := a.report.Steps[len(a.report.Steps)-1]
+	for _, step := range slices.Backward(a.report.Steps) {
+		if step.Tool != last.Tool || step.Result != last.Result || !maps.Equal(step.Arguments, last.Arguments) {
+			break
+		}
+		count++
+	}
+	return count
+}
+
+// giveUp ends a model that goes round in a circle. If the step that it repeats works, it only has to say so.
+func (a *Agent) giveUp(ctx context.Context, talk conversation) (Report, error) {
+	if a.report.Steps[len(a.report.Steps)-1].Status == OK {
+		request := talk.request()
+		request.Tools, request.Messages = nil, append(request.Messages, model.Message{Role: model.Assistant, Content: "Answer:"})
+		reply, err := a.ask(ctx, request)
+		if text, _, _ := strings.Cut(reply.Text, fence); err != nil || strings.TrimSpace(text) != "" {
+			a.report.Conclusion = strings.TrimSpace(text)
+			return a.report, err
+		}
+	}
+	return a.report, errors.New("the model keeps repeating one step; say more about how to do the task, or try a larger model")
+}

@@ -1,0 +1,139 @@
+package agent
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/unicode"
+
+	"ahem/internal/check"
+)
+
+const (
+	maxListed    = 30
+	maxDescribed = 3
+	sampleBytes  = 256 << 10
+)
+
+// DescribeFiles lists a folder, with the files that the task names first, and says how to read its tables.
+func DescribeFiles(dir, task string) string {
+	entries, _ := os.ReadDir(dir)
+	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return entry.Name()[0] == '.' })
+	var named, others []os.DirEntry
+	for _, entry := range entries {
+		if strings.Contains(task, entry.Name()) {
+			named = append(named, entry)
+		} else {
+			others = append(others, entry)
+		}
+	}
+	var names, tables []string
+	for i, entry := range append(named, others...)[:min(len(entries), maxListed)] {
+		if names = append(names, entry.Name()); entry.IsDir() {
+			names[i] += "/"
+		}
+		path := filepath.Join(dir, entry.Name())
+		isTable := slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(filepath.Ext(path)))
+		if isTable && entry.Type().IsRegular() && (i < len(named) || len(named) == 0) && len(tables) < maxDescribed && !check.HoldsSecrets(path) {
+			tables = append(tables, describeTable(path))
+		}
+	}
+	if more := len(entries) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(append([]string{"Files here: " + strings.Join(names, ", ")}, tables...), "\n")
+}
+
+func describeTable(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	sample, _ := io.ReadAll(io.LimitReader(file, sampleBytes))
+	if len(sample) == sampleBytes {
+		sample = sample[:bytes.LastIndexByte(sample, '\n')+1]
+	}
+	text, encoding := decode(sample)
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separatorOf(text), -1, true
+	rows, _ := reader.ReadAll()
+	description := filepath.Base(path)
+	if encoding != "" {
+		description += fmt.Sprintf(" needs encoding=%q, and", encoding)
+	}
+	if reader.Comma != ',' {
+		description += fmt.Sprintf(" needs sep=%q, and", string(reader.Comma))
+	}
+	if len(rows) < 2 {
+		return description + " has no rows."
+	}
+	description += " has these columns:"
+	for column, name := range rows[0][:min(len(rows[0]), 15)] {
+		description += fmt.Sprintf("\n- %q: %s", name, describeColumn(rows[1:], column))
+	}
+	return description
+}
+
+// decode names the encoding as Python does, unless it is UTF-8. The model cannot guess it from an error.
+func decode(data []byte) (text, encoding string) {
+	switch {
+	case bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")):
+		data, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data)
+		return string(data), "utf-16"
+	case utf8.Valid(data):
+		return strings.TrimPrefix(string(data), "\ufeff"), ""
+	}
+	// Chinese has its high bytes in runs, where a western language has them alone.
+	high, inRuns := 0, 0
+	for i, b := range data[1:] {
+		if b >= 0x80 {
+			if high++; data[i] >= 0x80 {
+				inRuns++
+			}
+		}
+	}
+	if chinese, _ := simplifiedchinese.GB18030.NewDecoder().Bytes(data); inRuns*5 >= high*2 && !bytes.ContainsRune(chinese, utf8.RuneError) {
+		return string(chinese), "gb18030"
+	}
+	data, _ = charmap.Windows1252.NewDecoder().Bytes(data)
+	return string(data), "cp1252"
+}
+
+func separatorOf(text string) rune {
+	header, _, _ := strings.Cut(text, "\n")
+	return slices.MaxFunc([]rune(",;\t|"), func(a, b rune) int { return strings.Count(header, string(a)) - strings.Count(header, string(b)) })
+}
+
+// describeColumn points out the odd values in a column of numbers, which make a library take all of it for text.
+func describeColumn(rows [][]string, column int) string {
+	var numbers, texts []string
+	for _, row := range rows {
+		if column >= len(row) || strings.TrimSpace(row[column]) == "" {
+			continue
+		} else if _, err := strconv.ParseFloat(strings.TrimSpace(row[column]), 64); err == nil {
+			numbers = append(numbers, row[column])
+		} else {
+			texts = append(texts, row[column])
+		}
+	}
+	switch {
+	case len(numbers)+len(texts) == 0:
+		return "empty"
+	case len(texts) == 0:
+		return "numbers"
+	case len(numbers) > len(texts):
+		return fmt.Sprintf("numbers mixed with text such as %.30q, so convert it first and coerce errors", texts[0])
+	}
+	return fmt.Sprintf("text such as %.30q", texts[0])
+}

@@ -1,0 +1,86 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ahem/internal/check"
+	"ahem/internal/check/shell"
+	"ahem/internal/config"
+)
+
+// ErrRefused is wrapped by the error of a call that was not permitted.
+var ErrRefused = errors.New("refused")
+
+// Proposal is something that may not run unasked.
+type Proposal struct {
+	// Text is the command or the code, which the user may edit.
+	Text string
+	// Place says where it would run, such as "outside the sandbox".
+	Place  string
+	Risk   check.Risk
+	Reason string
+}
+
+// Gate decides what runs. Its permissions come from the settings, the flags and the user's keys, and nowhere else.
+type Gate struct {
+	Machine  check.Machine
+	Settings config.Do
+	// Ask returns the text as the user will have it run, or "". It is nil when there is no terminal.
+	Ask func(context.Context, Proposal) string
+}
+
+// Judge proposes a command with the risk that the checker gives it.
+func (g Gate) Judge(ctx context.Context, command, place string) Proposal {
+	report := check.Command(ctx, g.Machine, command)
+	return Proposal{Text: command, Place: place, Risk: report.Risk, Reason: report.Reason}
+}
+
+// Permit asks the user, and returns the text to run.
+func (g Gate) Permit(ctx context.Context, proposal Proposal) (string, error) {
+	if err := g.CheckDenied(proposal.Text); err != nil {
+		return "", err
+	} else if g.Ask == nil {
+		return "", fmt.Errorf("%w: running this %s (%s: %s) needs the user's yes, and there is no terminal to ask on",
+			ErrRefused, proposal.Place, proposal.Risk, proposal.Reason)
+	} else if text := g.Ask(ctx, proposal); strings.TrimSpace(text) != "" {
+		return text, nil
+	}
+	return "", fmt.Errorf("%w by the user", ErrRefused)
+}
+
+// CheckDenied matches the settings' deny list against the line, and against each command in it from any word on,
+// which sees through sudo, env and the like.
+func (g Gate) CheckDenied(command string) error {
+	texts := []string{command}
+	script, _ := shell.Parse("bash", command)
+	for _, call := range script.Calls {
+		var words []string
+		for _, word := range call.Words {
+			words = append(words, word.Text)
+		}
+		for i := range min(len(words), 16) {
+			texts = append(texts, strings.Join(words[i:], " "))
+		}
+	}
+	if slices.ContainsFunc(texts, func(text string) bool { return matches(g.Settings.Deny, text) }) {
+		return fmt.Errorf("%w: the user's settings deny this command", ErrRefused)
+	}
+	return nil
+}
+
+// allowed needs each command in the line to be read-only or on the allow list, so that a * covers no second one.
+func (g Gate) allowed(ctx context.Context, command string) bool {
+	script, err := shell.Parse("bash", command)
+	listed := func(call shell.Call) bool { return matches(g.Settings.Allow, command[call.Start:call.End]) }
+	return err == nil && script.Opaque == "" && slices.ContainsFunc(script.Calls, listed) && !slices.ContainsFunc(script.Calls, func(call shell.Call) bool {
+		return !listed(call) && g.Judge(ctx, command[call.Start:call.End], "").Risk != check.ReadOnly
+	})
+}
+
+func matches(globs []config.Glob, text string) bool {
+	return slices.ContainsFunc(globs, func(glob config.Glob) bool { return glob.Match(text) })
+}
