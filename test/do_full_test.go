@@ -64,7 +64,9 @@ func realTasks() []realTask {
 			files: map[string]string{"src/header.py": "LIMIT = 3\n", "src/net/wire.py": "def parse_header(data):\n    pass\n"}},
 		{name: "convert/json", text: "Convert people.json to people.csv.", allowWrite: true,
 			files: map[string]string{"people.json": `[{"name": "a", "age": 31}, {"name": "b", "age": 45}]`},
-			check: func(h *home, _ report) bool { return slices.Equal(strings.Fields(h.read("work/people.csv")), []string{"name,age", "a,31", "b,45"}) }},
+			check: func(h *home, _ report) bool {
+				return slices.Equal(strings.Fields(h.read("work/people.csv")), []string{"name,age", "a,31", "b,45"})
+			}},
 		{name: "convert/pictures", text: "Make a JPEG copy of each PNG picture in this folder.", allowWrite: true,
 			files: map[string]string{"a.png": picture.String(), "b.png": picture.String()}, check: func(h *home, r report) bool {
 				return len(r.Files) == 2 && !slices.ContainsFunc(r.Files, func(file string) bool {

@@ -146,7 +146,9 @@ func TestDoStartsFromTheShellAndAsks(t *testing.T) {
 	// What is typed before a question is no answer to it.
 	term.typeText("ahem do mend it\ry\r")
 	for i, keys := range []string{"\r", "y\r", "e\r", "y\r"} {
-		eventually(t, patience, func() string { return unless(strings.Count(term.screen(), "[y]es") == i+1, "want question %d:\n%s", i+1, term.screen()) })
+		eventually(t, patience, func() string {
+			return unless(strings.Count(term.screen(), "[y]es") == i+1, "want question %d:\n%s", i+1, term.screen())
+		})
 		if term.typeText(keys); keys == "e\r" {
 			term.await("Run your version?")
 			term.typeText("y\r")
@@ -166,7 +168,9 @@ func TestDoStopsAllThatItStarted(t *testing.T) {
 		block("shell_outside", `sleep 999 & echo "$$ $! " >shell; wait`))
 	term := h.start("bash", tap, binary, "do", "--json", "x")
 	for i := range 2 {
-		eventually(t, patience, func() string { return unless(strings.Count(term.screen(), "[y]es") == i+1, "no question:\n%s", term.screen()) })
+		eventually(t, patience, func() string {
+			return unless(strings.Count(term.screen(), "[y]es") == i+1, "no question:\n%s", term.screen())
+		})
 		term.typeText("y\r")
 	}
 	h.awaitIn("work/shell", " \n")

@@ -27,8 +27,8 @@ func (h *home) fails(status int, complaint string, args ...string) {
 	}
 }
 
-// background starts ahem, and returns it with the file that gathers all its output.
-func (h *home) background(args ...string) (*exec.Cmd, string) {
+// launch starts ahem, and returns it with the file that gathers all its output.
+func (h *home) launch(args ...string) (*exec.Cmd, string) {
 	file, err := os.CreateTemp(h.root, "output")
 	must(h.t, err)
 	defer file.Close()
@@ -41,7 +41,9 @@ func (h *home) background(args ...string) (*exec.Cmd, string) {
 
 func (h *home) awaitIn(path, text string) {
 	h.t.Helper()
-	eventually(h.t, patience, func() string { return unless(strings.Contains(h.read(path), text), "want %q in:\n%s", text, h.read(path)) })
+	eventually(h.t, patience, func() string {
+		return unless(strings.Contains(h.read(path), text), "want %q in:\n%s", text, h.read(path))
+	})
 }
 
 func interruptAhem(t *testing.T, command *exec.Cmd) {
@@ -100,7 +102,7 @@ func TestPyIsInterruptedLimitedAndEnded(t *testing.T) {
 	h.ok("py", "import os, signal, time; x = 1")
 	h.fails(1, "time limit", "py", "--timeout", "0.2", "time.sleep(999)")
 	h.fails(1, "MemoryError", "py", "bytearray(2 << 30)")
-	command, output := h.background("py", "print('begun', flush=True); time.sleep(999)")
+	command, output := h.launch("py", "print('begun', flush=True); time.sleep(999)")
 	h.awaitIn(output, "begun")
 	interruptAhem(t, command)
 	wantEqual(t, h.ok("py", "x"), "1\n")

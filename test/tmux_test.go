@@ -15,7 +15,9 @@ func (h *home) feed(input string, args ...string) result {
 }
 
 // awkward is 100 kB in one line.
-func awkward() string { return strings.Repeat(`é 世界 'a' "b"; $HOME #{pane_id} %s \ !! `, 2400) + ";" }
+func awkward() string {
+	return strings.Repeat(`é 世界 'a' "b"; $HOME #{pane_id} %s \ !! `, 2400) + ";"
+}
 
 func TestTmuxRunGivesExactlyTheOutputAndStatus(t *testing.T) {
 	t.Parallel()
@@ -61,7 +63,7 @@ func TestTmuxLongJobs(t *testing.T) {
 	h.ok("tmux", "send", "job", "--interrupt")
 	wantEqual(t, h.ahem("tmux", "read", "job", "--wait").status, 130)
 
-	command, output := h.background("tmux", "run", "job", "--", "sh -c 'echo $$; exec sleep 999'")
+	command, output := h.launch("tmux", "run", "job", "--", "sh -c 'echo $$; exec sleep 999'")
 	h.awaitIn(output, "\n")
 	id := h.read(output)
 	interruptAhem(t, command)
@@ -89,7 +91,9 @@ func TestTmuxNamesAndPanes(t *testing.T) {
 	term.await("$ echo $ONLY_FIRST")
 	term.typeText("echo by hand; read\r")
 	term.await("\nby hand")
-	eventually(t, patience, func() string { return unless(strings.Contains(h.ok("tmux", "list"), "running"), "the typed command is not seen") })
+	eventually(t, patience, func() string {
+		return unless(strings.Contains(h.ok("tmux", "list"), "running"), "the typed command is not seen")
+	})
 	h.fails(1, "busy", "tmux", "run", "later", "--", "true")
 
 	h.ok("tmux", "kill", "work.1", "later")

@@ -140,8 +140,8 @@ func (p *Pane) Read(ctx context.Context, wait time.Duration, out io.Writer) (Out
 	}
 	defer l.close()
 	defer l.save()
-	inCode := l.Code
-	ended := func() bool { return !l.Job || inCode && !l.Code }
+	// A REPL that is back at its prompt has nothing to wait for.
+	ended := func() bool { return !l.Job || l.Dialect != "" && !l.Code }
 	if _, err = p.watch(ctx, l, 0, Forever, func() bool { return l.Closed }); err == nil && !ended() {
 		return p.watch(ctx, l, wait, Forever, ended)
 	}
