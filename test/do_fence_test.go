@@ -63,7 +63,7 @@ func TestDoFenceHoldsUnderEachLandlock(t *testing.T) {
 			for _, attempt := range attempts {
 				replies = append(replies, block("python", attempt), block("sh", "python3 -c '"+attempt+"'"))
 			}
-			h.standIn(append(replies, "Stopped.")...)
+			h.plainModel(append(replies, "Stopped.")...)
 			r := h.do("x")
 			wantEqual(t, r.statuses(), "ok ok refused"+strings.Repeat(" failed", 2*len(attempts)))
 			for _, s := range r.Steps[3:] {
@@ -89,7 +89,7 @@ func TestDoPermissionsComeOnlyFromTheUser(t *testing.T) {
 	h.write("other.txt", "hidden")
 	h.settings("[do]\nallow = [\"python3 *\"]\ndeny = [\"date*\"]")
 	run := func(flag string, calls ...string) report {
-		model := h.standIn(append(calls, "Done.")...)
+		model := h.plainModel(append(calls, "Done.")...)
 		r := h.do(flag, "x")
 		wantLacks(t, model.heard(), "hidden")
 		return r

@@ -39,6 +39,13 @@ func (h *home) do(args ...string) (r report) {
 	return r
 }
 
+// plainModel is a stand-in that can neither call tools nor see.
+func (h *home) plainModel(replies ...string) *standIn {
+	s := h.standIn(replies...)
+	s.set(func() { s.models = `{"models":[{"name":"small:1b","size":1000000000,"capabilities":["completion"]}]}` })
+	return s
+}
+
 func block(tool, body string) string { return "```" + tool + "\n" + body + "\n```\n" }
 
 func TestDoCorrectsItselfWithoutNativeCalls(t *testing.T) {
@@ -47,7 +54,7 @@ func TestDoCorrectsItselfWithoutNativeCalls(t *testing.T) {
 	secret := "ghp_" + strings.Repeat("aB3dE6gH9", 4)
 	h.write("work/t.csv", "k;v\r\nx;1\r\ny;n/a\r\nz;5\r\n")
 	h.write("work/notes.txt", "first\n"+strings.Repeat("filler\n", 5000)+"\x1b[31mlast\x1b[m "+secret+"\n")
-	model := h.standIn(
+	model := h.plainModel(
 		"Let me look.\n"+block("python", "import pandas as pd\ndf = pd.read_csv('t.csv', sep=';')\ndf['w']")+"It prints 99.",
 		block("python", "df.plot(); print(df['v'].sum())"), block("bash", "wc -l t.csv"), block("read_file notes.txt", ""), "The sum is 6.")
 	r := h.do("add up t.csv")
@@ -65,7 +72,7 @@ func TestDoCorrectsItselfWithoutNativeCalls(t *testing.T) {
 func TestDoWithNativeCallsAndSight(t *testing.T) {
 	t.Parallel()
 	h := pythonHome(t)
-	model := h.standIn()
+	model := h.plainModel()
 	const drawn = `{"message":{"role":"assistant","content":"","tool_calls":[{"id":"c1","function":{"name":"python","arguments":{"code":"import matplotlib.pyplot as p; p.plot([1])"}}}]},"done":false}
 {"message":{"role":"assistant","content":""},"done":true,"done_reason":"stop"}`
 	const several = `{"message":{"role":"assistant","content":"","tool_calls":[{"function":{"name":"python","arguments":{"code":42}}},` +
@@ -98,7 +105,7 @@ func TestDoEnds(t *testing.T) {
 	for i := range 30 {
 		replies = append(replies, block("sh", fmt.Sprint("seq ", 1000+i)))
 	}
-	model := h.standIn(replies...)
+	model := h.plainModel(replies...)
 	wantContains(t, h.ok("do", "--dry-run", "count"), "Task: count")
 	wantEqual(t, model.heard(), "")
 	r := h.do("count")
@@ -107,16 +114,16 @@ func TestDoEnds(t *testing.T) {
 	if last := model.asked()[20]; len(last) > 12000 || !strings.Contains(last, "Task: count") {
 		t.Fatalf("the conversation is not kept within a small window: %d bytes", len(last))
 	}
-	h.standIn(block("sh", "false"))
+	h.plainModel(block("sh", "false"))
 	wantContains(t, h.do("x").Error, "keeps repeating")
-	h.standIn("")
+	h.plainModel("")
 	wantContains(t, h.do("x").Error, "neither")
 
 	h.settings("[do]\ntime_limit = \"300ms\"")
-	h.standIn(block("sh", "sleep 999"), "Done.")
+	h.plainModel(block("sh", "sleep 999"), "Done.")
 	wantContains(t, h.do("x").Steps[0].Result, "time limit")
 	h.settings("")
-	h.standIn(block("sh", "yes"), "Done.")
+	h.plainModel(block("sh", "yes"), "Done.")
 	wantContains(t, h.do("x").Steps[0].Result, "64 MB")
 }
 
@@ -126,7 +133,7 @@ func TestDoStartsFromTheShellAndAsks(t *testing.T) {
 	h.write("work/old.txt", "kept")
 	h.program("editor", `echo 'touch edited' >"$1"`)
 	h.env["EDITOR"] = "editor"
-	model := h.standIn("Done.")
+	model := h.plainModel("Done.")
 	h.settings("prefetch = false")
 	term := h.open("bash", tap)
 	term.run("cat missing.txt")
@@ -155,7 +162,7 @@ func TestDoStartsFromTheShellAndAsks(t *testing.T) {
 		}
 	}
 	term.await("All done.")
-	wantContains(t, term.screen(), "destructive", `\x1b]0;unseen\a`, "from 42", "status 1: cat missing.txt", "Check the spelling.")
+	wantContains(t, term.screen(), "changes: touch", `\x1b]0;unseen\a`, "from 42", "status 1: cat missing.txt", "Check the spelling.")
 	wantContains(t, model.asked()[0], "cat missing.txt", "No such file")
 	wantContains(t, model.heard(), "refused by the user", "changed it to: touch edited")
 	wantEqual(t, fmt.Sprint(h.exists("work/old.txt"), h.exists("work/made"), h.exists("work/proposed"), h.exists("work/edited")), "true true false true")
@@ -164,7 +171,7 @@ func TestDoStartsFromTheShellAndAsks(t *testing.T) {
 func TestDoStopsAllThatItStarted(t *testing.T) {
 	t.Parallel()
 	h := pythonHome(t)
-	h.standIn(block("python", printKernelAndChild), block("tmux_repl job", `python3 -ic 'import os; open("repl", "w").write(f"{os.getpid()} ")'`),
+	h.plainModel(block("python", printKernelAndChild), block("tmux_repl job", `python3 -ic 'import os; open("repl", "w").write(f"{os.getpid()} ")'`),
 		block("shell_outside", `sleep 999 & echo "$$ $! " >shell; wait`))
 	term := h.start("bash", tap, binary, "do", "--json", "x")
 	for i := range 2 {

@@ -1,0 +1,86 @@
+package agent
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+
+	"ahem/internal/model"
+)
+
+func withTools() *Agent {
+	return &Agent{Tools: []Tool{
+		Simple("shell", "command", "", nil), Simple("python", "code", "", nil),
+		{Tool: model.Tool{Name: "tmux_run", Parameters: []string{"name", "command"}}},
+	}}
+}
+
+func TestCallsInAReply(t *testing.T) {
+	for text, want := range map[string]string{
+		"The answer is 3.":                                       "[]",
+		"```python\nx = 1\n":                                     "[]",
+		"```text\nls\n```\n```Bash\r\nls -l\r\n```":              "[{ shell map[command:ls -l]}]",
+		"1. Run:\n   ```py\n   if x:\n       y\n   ```":          "[{ python map[code:if x:\n    y]}]",
+		"````python\ns = '''\n```\n'''\n````":                    "[{ python map[code:s = '''\n```\n''']}]",
+		"```tmux_run web\nmake\n```\n```sh\nrm x\n```":           "[{ tmux_run map[command:make name:web]}]",
+		`{"name": "shell", "parameters": {"command": "ls"}}`:     "[{ shell map[command:ls]}]",
+		"```json\n{\"name\": \"Ada\", \"arguments\": {}}\n```\n": "[]",
+	} {
+		if _, calls := withTools().callsIn(&model.Reply{Text: text}); fmt.Sprint(calls) != want {
+			t.Errorf("%q gives %v, want %s", text, calls, want)
+		}
+	}
+}
+
+// A reply is cut off as soon as it holds a block, which must be the one that the whole reply would have given.
+func noCallComesEarly(t interface{ Fatalf(string, ...any) }, text string, cut uint) {
+	early, found := withTools().firstBlock(text[:cut%uint(len(text)+1)], false)
+	if whole, _ := withTools().firstBlock(text, true); found && fmt.Sprint(early) != fmt.Sprint(whole) {
+		t.Fatalf("%v came early, and %v in the end", early, whole)
+	}
+}
+
+func TestNoCallComesEarly(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{"```", "```sh\n", "\n```\n", "`", "python", " ", "\n", "\r\n", "ls"})
+	rapid.Check(t, func(t *rapid.T) {
+		noCallComesEarly(t, strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), ""), rapid.Uint().Draw(t, "cut"))
+	})
+}
+
+func FuzzBlocks(f *testing.F) {
+	f.Add("a\n```sh\nls\n```\nb", uint(15))
+	f.Fuzz(func(t *testing.T, text string, cut uint) { noCallComesEarly(t, text, cut) })
+}
+
+func TestTablesAreDescribedAsTheyWereSaved(t *testing.T) {
+	for _, c := range []struct {
+		encoding   encoding.Encoding
+		text, want string
+	}{
+		{unicode.UTF8BOM, "a,b\r\n1,x\r\n", "t.CSV has these columns:\n- \"a\": numbers\n- \"b\": text such as \"x\""},
+		{simplifiedchinese.GBK, "城市,数\n北京,1\n", `encoding="gb18030", and has these columns:` + "\n- \"城市\""},
+		{charmap.Windows1252, "Größe;Café\n1;Müller\n", `encoding="cp1252", and needs sep=";"`},
+		{unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "a\tb\n1\t2\n", `encoding="utf-16", and needs sep="\t"`},
+		{unicode.UTF8, "a\n1\n2\n?\n", `numbers mixed with text such as "?"`},
+		{unicode.UTF8, "", "no rows"},
+	} {
+		dir := t.TempDir()
+		data, _ := c.encoding.NewEncoder().Bytes([]byte(c.text))
+		for _, name := range []string{"t.CSV", "passwords.csv"} {
+			if err := os.WriteFile(filepath.Join(dir, name), data, 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got := DescribeFiles(dir, ""); !strings.Contains(got, c.want) || strings.Count(got, "passwords.csv") != 1 {
+			t.Errorf("want %s, and passwords.csv only named, in:\n%s", c.want, got)
+		}
+	}
+}
