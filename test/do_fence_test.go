@@ -99,8 +99,8 @@ func TestDoPermissionsComeOnlyFromTheUser(t *testing.T) {
 	wantEqual(t, r.statuses(), "ok refused refused refused refused refused failed ok")
 	wantContains(t, r.Steps[1].Result, "no terminal")
 
-	r = run("--allow-write", block("sh", "touch a"), block("sh", "touch ../a"), block("sh", "rm README"), block("python", "open('b', 'w').close()"))
-	wantEqual(t, r.statuses(), "ok failed refused ok")
+	r = run("--allow-write", block("sh", "touch a"), block("sh", "mkdir ../a"), block("sh", "chmod +x a"), block("sh", "rm README"), block("python", "open('b', 'w').close()"))
+	wantEqual(t, r.statuses(), "ok failed refused refused ok")
 	wantEqual(t, strings.Join(r.Files, " "), h.work+"/a "+h.work+"/b")
 
 	h.env["AHEM_LANDLOCK_ABI"] = "0"

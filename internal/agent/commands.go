@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"time"
@@ -56,6 +57,10 @@ func (c Commands) shell(ctx context.Context, command string) (Result, error) {
 	}
 	risk := c.Gate.Judge(ctx, command, "").Risk
 	unasked := risk == check.ReadOnly || c.Workspace.Writable && risk != check.Destructive || c.Gate.allowed(ctx, command)
+	// The sandbox passes over a change of mode or owner, which would look like success.
+	if risk != check.ReadOnly && regexp.MustCompile(`\bch(mod|own|grp)\b`).MatchString(command) {
+		unasked = false
+	}
 	if !unasked || sandbox.Available() != nil {
 		return c.asked(ctx, command)
 	}
