@@ -99,11 +99,12 @@ func advise(ctx context.Context, settings config.Config, models []string, reques
 }
 
 func advisors(ctx context.Context, settings config.Config, named []string) ([]string, error) {
-	if len(named) > 0 {
+	switch {
+	case len(named) > 0:
 		return named, nil
-	} else if len(settings.Advisors) > 0 {
+	case len(settings.Advisors) > 0:
 		return settings.Advisors, nil
-	} else if !settings.HasModel() {
+	case !settings.HasModel():
 		return nil, errors.New(`the model is set to "none"; name some with --model`)
 	}
 	usual := settings.Model

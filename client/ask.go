@@ -97,11 +97,12 @@ func (a *app) documents(files, images []string) (documents []reading.Document, e
 	}
 	for _, path := range files {
 		document, err := a.document(path)
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
-		} else if strings.TrimSpace(document.Text) != "" {
+		case strings.TrimSpace(document.Text) != "":
 			documents = append(documents, document)
-		} else if path != "-" {
+		case path != "-":
 			return nil, usagef("%s is empty; give a file with text in it", path)
 		}
 	}

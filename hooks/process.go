@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -40,13 +41,8 @@ func decodeLaunch(encoded string) (Launch, error) {
 }
 
 func (l Launch) with(name, value string) Launch {
-	var env []string
-	for _, variable := range l.Env {
-		if !strings.HasPrefix(variable, name+"=") {
-			env = append(env, variable)
-		}
-	}
-	l.Env = append(env, name+"="+value)
+	l.Env = slices.DeleteFunc(slices.Clone(l.Env), func(variable string) bool { return strings.HasPrefix(variable, name+"=") })
+	l.Env = append(l.Env, name+"="+value)
 	return l
 }
 

@@ -25,7 +25,7 @@ var allowed = map[string]string{
 
 // part is the package of the architecture that a path lies in.
 func part(path string) string {
-	names := append(strings.Split(path, "/")[1:], "main")
+	names := strings.Split(path+"/main", "/")[1:]
 	if names[0] == "internal" {
 		return names[0] + "/" + names[1]
 	}

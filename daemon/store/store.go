@@ -16,7 +16,7 @@ import (
 	"ahem/internal/config"
 )
 
-// InMemory, as a path, keeps nothing on disk.
+// InMemory is the path that keeps nothing on disk.
 const InMemory = ":memory:"
 
 // Store is an open database.

@@ -17,7 +17,7 @@ import (
 	"github.com/BurntSushi/toml"
 )
 
-// NoModel, as the model's name, turns the model off.
+// NoModel is the model's name that turns the model off.
 const NoModel = "none"
 
 // Example lists every setting with its default.

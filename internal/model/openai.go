@@ -116,7 +116,8 @@ func (o *openAI) plain(request Request) openai.ChatCompletionRequest {
 func (o *openAI) tuned(request Request) openai.ChatCompletionRequest {
 	chat := o.plain(request)
 	// The library leaves out a temperature of 0, which servers then take for 1.
-	chat.MaxCompletionTokens, chat.MaxTokens, chat.Stop, chat.Temperature = 0, cmp.Or(request.MaxTokens, 512), request.Stop, float32(max(request.Temperature, 1e-6))
+	chat.Stop, chat.Temperature = request.Stop, float32(max(request.Temperature, 1e-6))
+	chat.MaxCompletionTokens, chat.MaxTokens = 0, cmp.Or(request.MaxTokens, 512) //nolint:staticcheck // Ollama reads only the older field
 	if request.Schema != nil {
 		chat.ResponseFormat = &openai.ChatCompletionResponseFormat{
 			Type: openai.ChatCompletionResponseFormatTypeJSONSchema, JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "reply", Schema: request.Schema},

@@ -91,7 +91,7 @@ func cutMark(data []byte) (before []byte, mark Mark, after []byte, found bool) {
 
 func parseMark(body string) (Mark, bool) {
 	parts := strings.Split(body, ";")
-	if len(parts) != 3 || len(parts[0]) != 1 || !strings.Contains("SKFD", parts[0]) || strings.Contains(body, "\x1b") {
+	if len(parts) != 3 || len(parts[0]) != 1 || !strings.ContainsAny(parts[0], "SKFD") || strings.Contains(body, "\x1b") {
 		return Mark{}, false
 	}
 	mark := Mark{MarkKind(body[0]), parts[1], number(parts[2])}

@@ -70,12 +70,12 @@ func (c testCase) stage() (b *box, status int, output string) {
 
 func (c testCase) ask(program string) (answer suggest.Answer) {
 	b, status, output := c.stage()
-	defer b.remove()
 	args := []string{"ask", "--json", "--", c.Question}
 	if c.Command != "" {
 		args = []string{"fix", "--json", "--command=" + c.Command, fmt.Sprint("--exit=", status), "--output-file=" + b.give("failure", output)}
 	}
 	status, reply := b.suggest(program, args)
+	b.remove()
 	if err := json.Unmarshal([]byte(reply), &answer); err != nil || status > 1 {
 		log.Fatalf("%s: ahem exited %d: %s", c.ID, status, reply)
 	}

@@ -104,7 +104,7 @@ func (c *custom) withNotes(name string, messages []model.Message) []model.Messag
 // mistake is a template that failed as it ran, which only a user's can.
 type mistake struct{ error }
 
-// Recover, when deferred, turns a template's failure into an error.
+// Recover turns a template's failure into an error. It must be deferred.
 func Recover(err *error) {
 	fault := recover()
 	if wrong, ok := fault.(mistake); ok {
