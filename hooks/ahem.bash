@@ -7,8 +7,9 @@ __ahem_n=1 __ahem_runs=0 __ahem_ran=0 __ahem_more=0 __ahem_status=0 __ahem_began
 __ahem_moved='' __ahem_private=0 __ahem_typed=() __ahem_start=() __ahem_paused=${__ahem_spool%/*}/paused
 
 # The first prompt command. It hands on $? and $_, and `&&` keeps errexit and the ERR trap out of it. A child shell
-# that inherits the text without the functions expands it to nothing.
-__ahem_first='{ ${__ahem_n+__ahem_prompt "$_"} && : "$_"; } 2>/dev/null'
+# that inherits the text without the functions runs `:`.
+__ahem_hooks=(__ahem_prompt __ahem_count)
+__ahem_first='{ "${__ahem_hooks[0]-:}" "$_" && : "$_"; } 2>/dev/null'
 if ((!__ahem_arrays)); then
     # The user's hooks share one string with ours, and only a real pipeline can give them PIPESTATUS back.
     __ahem_arms='' __ahem_pipeline='(builtin exit ${__ahem_stages[1]})'
@@ -27,7 +28,7 @@ if ((__ahem_arrays)); then
 __ahem_mend'
 else
     # Before 5.0, HISTCMD is 1 in a prompt command.
-    __ahem_last='{ ${__ahem_n+__ahem_count} && :; } 2>/dev/null'
+    __ahem_last='{ "${__ahem_hooks[1]-:}" && :; } 2>/dev/null'
 fi
 
 # PS0 is expanded before each command runs. The commands of one paste count as one, as they do in zsh and fish.
