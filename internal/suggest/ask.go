@@ -160,7 +160,7 @@ func (a *asking) near() (near []Candidate) {
 		return nil
 	}
 	for _, match := range a.reading.Nearest(nil) {
-		if len(near) < shown && match.Missing <= 1 && !slices.Contains(a.Rejected, match.Command) {
+		if len(near) < shown && match.Missing <= 1 && (match.Open == nil || len(a.reading.Names()) == 0) && !slices.Contains(a.Rejected, match.Command) {
 			near = append(near, Candidate{Command: match.Shown(), Note: match.Explain(), Risk: check.Unknown, Source: FromRecipe})
 		}
 	}

@@ -176,6 +176,17 @@ func TestBrowse(t *testing.T) {
 	}
 }
 
+func TestUsageShowsOnlyWhatIsToBeFilled(t *testing.T) {
+	book := builtin(t)
+	for name, want := range map[string]string{
+		"count-files": "find . -type f | wc -l", "decompress": "gzip -d <gz>", "csv-first-columns": "cut -d , -f 1-<n> <csv>",
+	} {
+		if got := book.Named(name).Usage(); got != want {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
 func FuzzOwnRecipes(f *testing.F) {
 	f.Add("part p: x <n> => -n <n>\n[a] A <file>\nask +x|y <file:csv>\nlist cat '<file:stem>' <+p!>\n")
 	book, w := builtin(f), newWorkshop(f, "")

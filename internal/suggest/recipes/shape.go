@@ -56,8 +56,15 @@ func (r *Recipe) Usage() string {
 	template, _ := r.book.expand(r.forms[0].template, nil)
 	template = templatePatterns().slot.ReplaceAllStringFunc(template, func(source string) string {
 		m := templatePatterns().slot.FindStringSubmatch(source)
-		if m[3] != "" {
+		switch {
+		case m[2] == "sep" || m[2] == "plain":
+			return ","
+		case silentModifier(m[2]) != nil, slices.Contains([]string{"nogit", "grepnogit", "mkdir", "fields", "sortfields", "numeric"}, m[2]):
+			return ""
+		case m[3] != "":
 			return m[3][1:]
+		case m[2] == "tool":
+			return "gzip"
 		}
 		return "<" + m[1] + ">"
 	})
