@@ -33,7 +33,7 @@ func newAnswerer(settings config.Config) *answerer {
 	a.Engine = suggest.Engine{Memory: a.link, RecipeDir: settings.Paths.Recipes(), CommandFile: settings.Paths.Commands(), CacheDir: settings.Paths.Cache}
 	if settings.HasModel() {
 		server := model.Open(settings)
-		a.Model = sharedModel{server, a}
+		a.Model, a.Strong = sharedModel{server, a}, server.Strong
 		ollama, ok := server.(*model.Ollama)
 		if !ok {
 			ollama = model.NewOllama(settings)

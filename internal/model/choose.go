@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -29,6 +30,7 @@ type Installed struct {
 	// Remote says that Ollama would forward its prompts to another machine.
 	Remote       bool
 	family       string
+	parameters   string
 	capabilities []string
 }
 
@@ -47,7 +49,7 @@ func (o *Ollama) Installed(ctx context.Context) ([]Installed, error) {
 	}
 	for _, entry := range list.Models {
 		installed := Installed{
-			Name: entry.Name, Size: entry.Size, family: entry.Details.Family,
+			Name: entry.Name, Size: entry.Size, family: entry.Details.Family, parameters: entry.Details.ParameterSize,
 			Remote: entry.RemoteHost != "" || entry.RemoteModel != "" || isCloudName(entry.Name),
 		}
 		for _, capability := range entry.Capabilities {
@@ -83,6 +85,13 @@ func (o *Ollama) choose(ctx context.Context, name, capability, mend string) (Ins
 		return candidate, nil
 	}
 	return Installed{}, unavailable("Ollama has no local model for %s; get one with %s", capability, mend)
+}
+
+// Strong goes by the size that Ollama lists, such as "1.7B" or "494M".
+func (o *Ollama) Strong(ctx context.Context) bool {
+	chosen, err := o.Choose(ctx)
+	billions, unknown := strconv.ParseFloat(strings.TrimSuffix(chosen.parameters, "B"), 64)
+	return err == nil && !strings.HasSuffix(chosen.parameters, "M") && (unknown != nil || billions >= 3)
 }
 
 // ChatModels names the local models that can chat, the most suitable first.

@@ -36,6 +36,8 @@ func (o *openAI) Key(request Request) string { return requestKey(request, o.serv
 
 func (*openAI) Loaded(context.Context) bool { return true }
 
+func (*openAI) Strong(context.Context) bool { return true }
+
 func (o *openAI) Remote(context.Context) string {
 	switch {
 	case !isLoopback(o.server.URL.URL):

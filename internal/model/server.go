@@ -16,6 +16,8 @@ type Server interface {
 	Key(request Request) string
 	// Loaded reports whether the model can answer without being loaded first.
 	Loaded(ctx context.Context) bool
+	// Strong is false for a model that is known to have under 3 billion parameters.
+	Strong(ctx context.Context) bool
 	// Remote names the other machine that prompts go to, if there is one.
 	Remote(ctx context.Context) string
 }

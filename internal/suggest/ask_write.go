@@ -30,7 +30,7 @@ func (a *asking) write(ctx context.Context, nearest []recipes.Match) error {
 		}
 		parsed := parseReply(reply)
 		candidate, problems := checked(ctx, a.Machine, parsed.Command, untestedNote, FromModel)
-		if parsed.Command == "" || a.fallsShort(candidate, nearest) {
+		if parsed.Command == "" || a.isReckless(candidate) || !a.strong(ctx) && a.fallsShort(candidate, nearest) {
 			return nil
 		}
 		if len(problems) == 0 {
@@ -45,7 +45,7 @@ func (a *asking) write(ctx context.Context, nearest []recipes.Match) error {
 // offerIfSteady asks again, with some randomness. A model that knows a command writes the same programs and flags
 // twice, and one that guesses does not. A user who has asked for more commands gets the guess.
 func (a *asking) offerIfSteady(ctx context.Context, request model.Request, candidate Candidate, sentence string) error {
-	if len(a.passedOver()) == 0 {
+	if len(a.passedOver()) == 0 && !a.strong(ctx) {
 		request.Temperature = 1
 		reply, err := a.Model.Chat(ctx, request, nil)
 		if err != nil {
@@ -84,10 +84,13 @@ func (a *asking) fallsShort(candidate Candidate, nearest []recipes.Match) bool {
 	copied := slices.ContainsFunc(nearest, func(m recipes.Match) bool {
 		return !m.Fits() && !slices.ContainsFunc(strings.Fields(candidate.Command), func(word string) bool { return !strings.Contains(m.Command, word) })
 	})
-	// Nothing that was never run is trusted to delete what it should and to spare the rest.
-	reckless := candidate.Risk == check.Destructive && (!a.reading.Says("delete", "discard") || a.reading.Says("except", "not", "keep"))
 	idle := candidate.Risk == check.ReadOnly && a.reading.Says("inplace", "delete", "move", "rename") && !a.reading.Says("print")
-	return unused || copied || reckless || idle
+	return unused || copied || idle
+}
+
+// isReckless trusts nothing that was never run to delete what it should and to spare the rest.
+func (a *asking) isReckless(candidate Candidate) bool {
+	return candidate.Risk == check.Destructive && (!a.reading.Says("delete", "discard") || a.reading.Says("except", "not", "keep"))
 }
 
 // converse answers in words, which stream, and offers the command that they end with if it passes the checks.

@@ -18,16 +18,16 @@ func (f *fixing) fromModel(ctx context.Context, e *Engine, diagnosis rules.Diagn
 	if err != nil {
 		return err
 	}
-	parsed := f.parse(reply)
-	if parsed.Command != "" && (!diagnosis.InSource || len(f.Rejected) > 0) {
-		if problems := f.offerGuess(ctx, parsed); len(problems) > 0 {
+	parsed, strong := f.parse(reply), e.strong(ctx)
+	if parsed.Command != "" && (strong || !diagnosis.InSource || len(f.Rejected) > 0) {
+		if problems := f.offerGuess(ctx, parsed, strong); len(problems) > 0 {
 			second, err := e.Model.Chat(ctx, prompt.Retry(request, reply.Text, problems), nil)
 			if err != nil {
 				return err
 			}
-			f.offerGuess(ctx, f.parse(second))
+			f.offerGuess(ctx, f.parse(second), strong)
 		}
-		if diagnosis.File == "" { // the reason for a command that was refused is not worth reading
+		if diagnosis.File == "" && !strong { // the reason for a command that was refused is not worth reading
 			parsed.Conclusion = ""
 		}
 	}
@@ -102,11 +102,11 @@ func wholeSentences(conclusion string, reply model.Reply) string {
 
 // offerGuess offers the model's command if it passes the checker, perhaps mended, and is borne out by the failure.
 // It returns the complaints that are worth a second try.
-func (f *fixing) offerGuess(ctx context.Context, parsed parsedReply) []string {
+func (f *fixing) offerGuess(ctx context.Context, parsed parsedReply, strong bool) []string {
 	if parsed.Command == "" {
 		return nil
 	}
-	if isFirstStep(f.Machine, parsed.Command, f.Failure.Text) {
+	if !strong && isFirstStep(f.Machine, parsed.Command, f.Failure.Text) {
 		parsed.Command += " && " + f.Failure.Text
 	}
 	candidate, problems := checked(ctx, f.Machine, parsed.Command, "", FromModel)
@@ -117,7 +117,7 @@ func (f *fixing) offerGuess(ctx context.Context, parsed parsedReply) []string {
 		}
 		candidate = candidateOf(fix.Command, "", FromModel, fix.Report)
 	}
-	if f.isNew(candidate.Command) && isSupported(ctx, f.Machine, *f.Failure, candidate) {
+	if f.isNew(candidate.Command) && (strong || isSupported(ctx, f.Machine, *f.Failure, candidate)) {
 		f.offer(candidate, cmp.Or(parsed.Conclusion, f.answer.Conclusion, "The model suggests this."), modelConfidence)
 	}
 	return nil

@@ -107,6 +107,9 @@ type Engine struct {
 	Model    model.Model
 	Embedder model.Embedder
 	Memory   Memory
+	// Strong reports whether the model is not known to be small. A small model's command has to be borne out by the
+	// error or the request as well as pass the checks, which would only hold a better one back.
+	Strong func(context.Context) bool
 	// RecipeDir holds the user's own recipes.
 	RecipeDir string
 	// CommandFile holds the user's own slash commands.
@@ -114,3 +117,5 @@ type Engine struct {
 	// CacheDir holds what can be worked out again, such as embeddings. It may be missing or read-only.
 	CacheDir string
 }
+
+func (e *Engine) strong(ctx context.Context) bool { return e.Strong != nil && e.Strong(ctx) }
