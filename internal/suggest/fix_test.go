@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -188,6 +189,22 @@ func TestFixFollowsAModelsFirstStepWithTheCommandAndRefusesForce(t *testing.T) {
 		request.Rejected = []string{"true"}
 		if got := offered(t, Engine{Model: &fixModel{replies: []string{fenced(reply)}}}, request); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q", reply, got)
+		}
+	}
+}
+
+func TestFixTakesAnAddedFlagOnlyIfItBearsOnTheError(t *testing.T) {
+	for flag, want := range map[string]int{"-a": 1, "-b": 0} {
+		request := failing(t, "zorp x", "zorp: x is hidden")
+		request.Machine.Path = request.Machine.Abs("bin")
+		for path, text := range map[string]string{"bin/zorp": "", "man/man1/zorp.1": ".TP\n-a\ninclude hidden things\n.TP\n-b\nbeep loudly\n"} {
+			path = request.Machine.Abs(path)
+			if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o755)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got := offered(t, Engine{Model: &fixModel{replies: []string{fenced("zorp " + flag + " x")}}}, request); len(got) != want {
+			t.Errorf("%s: got %q", flag, got)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"ahem/internal/check"
+	"ahem/internal/check/manual"
 	"ahem/internal/check/near"
 	"ahem/internal/check/shell"
 	"ahem/internal/record"
@@ -32,7 +33,8 @@ func isSupported(ctx context.Context, machine check.Machine, failure record.Comm
 		return false // it only looks at the problem
 	}
 	return !slices.Equal(wordsOf(before), wordsOf(after)) && keepsWhatWasAsked(machine, failure, before, after) &&
-		!forcesUnasked(before, after, output) &&
+		!forcesUnasked(before, after, output) && !guessesFlag(machine, before, after, output) &&
+
 		addsNothingRash(after, strings.ToLower(failure.Text)+"\n"+output)
 }
 
@@ -89,6 +91,34 @@ func forcesUnasked(before, after shell.Script, output string) bool {
 		return use.Has("--force", "-f") && !slices.Contains(use.Facts.Words("values"), "-f")
 	}
 	return slices.ContainsFunc(after.Calls, forces) && !slices.ContainsFunc(before.Calls, forces) && !holdsAny(output, "force", " -f", "'-f")
+}
+
+// guessesFlag reports whether the command only adds flags, of which the error names none and the manual's description
+// of none has a word in common with the error.
+func guessesFlag(machine check.Machine, before, after shell.Script, output string) bool {
+	old := wordsOf(before)
+	if len(after.Calls) != len(before.Calls) || slices.ContainsFunc(old, func(word string) bool { return !slices.Contains(wordsOf(after), word) }) {
+		return false
+	}
+	guessed := false
+	for _, call := range after.Calls {
+		path, installed := machine.LookPath(call.Program())
+		if !installed {
+			continue
+		}
+		use := check.Read(call.Words)
+		for _, flag := range slices.DeleteFunc(use.Flags, func(f check.Flag) bool { return slices.Contains(old, f.Word.Text) }) {
+			option, described := manual.Describe(use.Manual(path).Options(), flag.Name)
+			bears := slices.ContainsFunc(strings.Fields(strings.ToLower(option.Sentence())), func(word string) bool {
+				return len(word) >= 6 && strings.Contains(output, word[:6])
+			})
+			if !described || bears || strings.Contains(output, strings.ToLower(flag.Name)) {
+				return false
+			}
+			guessed = true
+		}
+	}
+	return guessed
 }
 
 // isFirstStep reports whether a command only prepares the way for the failed one, which should then follow it.
