@@ -112,7 +112,7 @@ __ahem_read_line() {
         case $entry in ' '*) typed=-99999 ;; '#'*) ;; *) ((++typed)) ;; esac
         __ahem_text+=${entry%$'\n'*}$'\n'
     done
-    ((typed > 0 && typed >= __ahem_runs)) || __ahem_text=''
+    ((typed == (__ahem_runs ? __ahem_runs : 1))) || __ahem_text=''
     [[ $added == 1 && $HISTCONTROL != *erasedups* && ${__ahem_parts[-2]} != "${__ahem_parts[-1]}"* ]] || __ahem_drop_repeats "$added"
     return 0
 }

@@ -34,11 +34,6 @@ func newHome(t *testing.T) *home {
 		"HOME": h.dir, "XDG_RUNTIME_DIR": root + "/run", "TMPDIR": root + "/tmp", "LANG": "C.UTF-8", "TERM": "xterm-256color",
 		"PATH": filepath.Dir(binary) + ":/usr/local/bin:/usr/bin:/bin", "AHEM_MODEL": "none", "SHELL": "/bin/bash",
 	}
-	if tmux := os.Getenv("AHEM_TEST_TMUX"); tmux != "" {
-		must(t, os.Mkdir(root+"/bin", 0o755))
-		must(t, os.Symlink(tmux, root+"/bin/tmux"))
-		h.env["PATH"] = root + "/bin:" + h.env["PATH"]
-	}
 	// With these folders there, fish does not start indexing the manuals.
 	for _, dir := range []string{"run", "tmp", "home/work", "home/.local/share/fish/generated_completions", "home/.cache/fish/generated_completions"} {
 		must(t, os.MkdirAll(filepath.Join(root, dir), 0o700))

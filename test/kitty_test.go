@@ -197,7 +197,7 @@ func TestTmuxKeyAsksAboutTheScreen(t *testing.T) {
 	pane.run("echo unit is sto''pped")
 	eventually(t, patience, func() string { return unless(strings.Contains(pane.tmux("list-keys"), "screen --tmux"), "no binding") })
 	pane.tmux("set", "-g", "assume-paste-time", "0")
-	client := h.start("bash", relay, "tmux", "-S", pane.server.Socket, "attach")
+	client := h.start("bash", relay, pane.server.Program, "-S", pane.server.Socket, "attach")
 	client.await("unit is stopped")
 	client.press("C-b", "A")
 	client.await("not checked on that host")

@@ -39,7 +39,7 @@ var setUps = map[string]map[string]string{
 		"debug trap":       `shopt -s extglob; seen() { [[ $BASH_COMMAND == @(mkdir|test\ -e)* ]] && let ++fired; return 0; }; trap 'seen "$_"' DEBUG`,
 		"ignoreboth":       "HISTCONTROL=ignoreboth",
 		"erasedups":        "HISTCONTROL=ignoreboth:erasedups HISTTIMEFORMAT='%F ' HISTIGNORE=ls; shopt -s histappend",
-		"shared history":   `HISTCONTROL=ignoreboth; sync() { history -a; echo "other $((++n))" >>$HISTFILE; history -n; }; PROMPT_COMMAND+=$'\nsync'`,
+		"shared history":   `HISTCONTROL=ignoreboth; sync() { history -a; ((n++)) && echo "other $n" >>$HISTFILE; history -n; }; PROMPT_COMMAND+=$'\nsync'`,
 		"strict":           "set -euC -o pipefail; trap 'echo ERR' ERR",
 		"allexport":        "set -a; IFS=:",
 		"shadowed":         `alias local=false history=false return=false; read() { false; }; trap : XFSZ URG`,

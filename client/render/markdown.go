@@ -1,87 +1,55 @@
 package render
 
 import (
-	"strconv"
 	"strings"
-
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 
 	"ahem/internal/termtext"
 )
 
 // Markdown lays out a model's prose. Only code, lists, headings and **bold** count as markup: in talk about shells,
-// the rest (__init__, *.txt, <file>, [a-z], \n) is nearly always meant as written.
-func (s Style) Markdown(prose string) []string {
-	source := []byte(termtext.Printable(prose))
-	document := parser.NewParser(
-		parser.WithBlockParsers(
-			util.Prioritized(parser.NewListParser(), 1), util.Prioritized(parser.NewListItemParser(), 2),
-			util.Prioritized(parser.NewATXHeadingParser(), 3), util.Prioritized(parser.NewFencedCodeBlockParser(), 4),
-			util.Prioritized(parser.NewCodeBlockParser(), 5), util.Prioritized(parser.NewParagraphParser(), 6)),
-		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 1)),
-	).Parse(text.NewReader(source))
-	return s.blocks(document, source)
-}
-
-func (s Style) blocks(parent ast.Node, source []byte) (lines []string) {
-	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
-		if len(lines) > 0 && parent.Kind() == ast.KindDocument {
-			lines = append(lines, "")
+// the rest (__init__, *.txt, <file>, [a-z], \n) is nearly always meant as written. That little takes no library,
+// and the lightest one added a tenth to every start.
+func (s Style) Markdown(prose string) (lines []string) {
+	fenced := false
+	for line := range strings.Lines(strings.Trim(termtext.Printable(prose), "\n")) {
+		line = strings.TrimRight(line, " \n")
+		text := strings.TrimLeft(line, " \t")
+		marker, rest, _ := strings.Cut(text, " ")
+		switch {
+		case strings.HasPrefix(text, "```") && strings.Count(text, "```") == 1:
+			fenced = !fenced
+		case fenced:
+			for _, part := range s.Indent(2).Wrap(line) {
+				lines = append(lines, "  "+s.Code(part))
+			}
+		case rest != "" && len(marker) > 1 && strings.Trim(marker, "#") == "":
+			lines = append(lines, s.Wrap(s.Bold(s.inline(rest)))...)
+		case rest != "" && isListMarker(marker):
+			lead := strings.Repeat(" ", len(line)-len(text)) + strings.Replace(marker, "*", "-", 1) + " "
+			lines = append(lines, Prefix(lead, s.Indent(len(lead)).Wrap(s.inline(rest)))...)
+		default:
+			lines = append(lines, s.Wrap(s.inline(line))...)
 		}
-		lines = append(lines, s.block(node, source)...)
 	}
 	return lines
 }
 
-func (s Style) block(node ast.Node, source []byte) (lines []string) {
-	switch node := node.(type) {
-	case *ast.FencedCodeBlock, *ast.CodeBlock:
-		for _, line := range s.Indent(2).Wrap(strings.TrimRight(string(node.Lines().Value(source)), "\n")) {
-			lines = append(lines, "  "+s.Code(line))
-		}
-		return lines
-	case *ast.List:
-		number := node.Start
-		for item := node.FirstChild(); item != nil; item = item.NextSibling() {
-			marker := "- "
-			if node.IsOrdered() {
-				marker = strconv.Itoa(number) + ". "
-				number++
-			}
-			lines = append(lines, Prefix(marker, s.Indent(len(marker)).blocks(item, source))...)
-		}
-		return lines
-	case *ast.Heading:
-		return s.Wrap(s.Bold(s.inline(node, source)))
-	}
-	return s.Wrap(s.inline(node, source))
+func isListMarker(word string) bool {
+	number, dotted := strings.CutSuffix(word, ".")
+	return word == "-" || word == "*" || dotted && number != "" && strings.Trim(number, "0123456789") == ""
 }
 
-func (s Style) inline(parent ast.Node, source []byte) string {
-	var out strings.Builder
-	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
-		switch node := node.(type) {
-		case *ast.Text:
-			words := string(node.Value(source))
-			if parent.Kind() != ast.KindCodeSpan {
-				words = s.bolden(words)
-			}
-			out.WriteString(words)
-			if node.SoftLineBreak() || node.HardLineBreak() {
-				out.WriteByte('\n')
-			}
-		case *ast.CodeSpan:
-			if code := s.inline(node, source); s.Color {
-				out.WriteString(s.Code(code))
-			} else {
-				out.WriteString("`" + code + "`")
-			}
-		}
+// inline keeps a code span's backticks where there is no colour to mark it.
+func (s Style) inline(text string) string {
+	before, rest, _ := strings.Cut(text, "`")
+	code, after, closed := strings.Cut(rest, "`")
+	switch {
+	case !closed:
+		return s.bolden(text)
+	case s.Color && code != "":
+		return s.bolden(before) + s.Code(code) + s.inline(after)
 	}
-	return out.String()
+	return s.bolden(before) + "`" + code + "`" + s.inline(after)
 }
 
 func (s Style) bolden(words string) string {
