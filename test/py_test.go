@@ -114,7 +114,7 @@ func TestPyIsInterruptedLimitedAndEnded(t *testing.T) {
 	h.ok("daemon", "stop")
 	awaitEnded(t, ids)
 
-	ids = h.ok("py", "import os; os.getpid()")
+	ids = h.ok("py", printKernelAndChild)
 	must(t, syscall.Kill(h.daemonPID(), syscall.SIGKILL))
 	awaitEnded(t, ids)
 	h.settings("[do]\nkernel_idle = \"200ms\"")

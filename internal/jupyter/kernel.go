@@ -101,7 +101,7 @@ func (k *Kernel) launch(life context.Context) error {
 	}
 	k.cmd.Dir, k.cmd.Stdout, k.cmd.Stderr = k.Workspace.Dir, io.Discard, &k.console
 	// Each BLAS thread reserves memory that counts against the limit.
-	k.cmd.Env = append(k.Workspace.Environment(k.home), fmt.Sprint("JPY_PARENT_PID=", os.Getpid()),
+	k.cmd.Env = append(k.Workspace.Environment(k.home), fmt.Sprint("DAEMON=", os.Getpid()),
 		"PYTHONUTF8=1", "PYDEVD_DISABLE_FILE_VALIDATION=1", "OPENBLAS_NUM_THREADS=2")
 	k.cmd.WaitDelay = 100 * time.Millisecond
 	return k.cmd.Start()

@@ -1,7 +1,5 @@
 """Starts ipykernel, set up for a terminal and a model. Arguments: the connection file, then library folders."""
 
-from __future__ import annotations
-
 import sys
 
 # A file in the working folder must not stand in for a module of the kernel's.
@@ -12,9 +10,13 @@ import importlib
 import logging
 import os
 import pickle
+import shutil
+import signal
 import subprocess
+import threading
+import time
 import types
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import PathFinder
 from typing import Any
 
 from ipykernel.kernelapp import IPKernelApp
@@ -46,7 +48,7 @@ class AfterImport:
     def __init__(self) -> None:
         self.hooks = {"pandas": shorten_tables, "matplotlib.font_manager": fall_back_to_cjk}
 
-    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
         spec: Any = PathFinder.find_spec(name, path, target) if name in self.hooks else None
         if spec and spec.loader:
             run = spec.loader.exec_module
@@ -105,19 +107,29 @@ def load_variables(path: str) -> None:
             print(name)
 
 
+def end_with_the_daemon(daemon: int) -> None:
+    """Leaves no child and no connection file behind a daemon that was killed."""
+    while os.getppid() == daemon:
+        time.sleep(1)
+    shutil.rmtree(os.path.dirname(connection_file), ignore_errors=True)
+    os.kill(0, signal.SIGKILL)
+
+
 class Module:
     """Pickles as an import."""
 
     def __init__(self, name: str) -> None:
         self.name = name
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> Any:
         return importlib.import_module, (self.name,)
 
 
+connection_file = sys.argv[1]
+threading.Thread(target=end_with_the_daemon, args=[int(os.environ.pop("DAEMON"))], daemon=True).start()
 sys.meta_path.insert(0, AfterImport())
 app: Any = IPKernelApp.instance()
-app.initialize(["-f", sys.argv[1], "--HistoryManager.enabled=False", "--InteractiveShell.xmode=Plain", "--InteractiveShell.cache_size=0"])
+app.initialize(["-f", connection_file, "--HistoryManager.enabled=False", "--InteractiveShell.xmode=Plain", "--InteractiveShell.cache_size=0"])
 shell = app.shell
 shell.system = system
 shell.save_variables, shell.load_variables = save_variables, load_variables

@@ -18,7 +18,7 @@ const (
 	settle = 300 * time.Millisecond
 )
 
-// Forever, as a time to wait, sets no limit.
+// Forever is a time to wait that sets no limit.
 const Forever = time.Duration(1 << 62)
 
 // Outcome says where things stood when a call stopped waiting.

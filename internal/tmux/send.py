@@ -17,7 +17,7 @@ def send(scope: dict[str, Any]) -> None:
     linecache.cache[name] = (len(code), None, code.splitlines(True), name)
     try:
         print(mark + "S\a", end="", file=sys.__stdout__, flush=True)
-        body = compile(code, name, "exec", ast.PyCF_ONLY_AST).body
+        body = ast.parse(code, name).body
         last = [body.pop()] if body and isinstance(body[-1], ast.Expr) else []
         exec(compile(ast.Module(body, []), name, "exec"), scope)  # noqa: S102
         if last:
