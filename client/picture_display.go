@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/sys/unix"
 
+	"ahem/hooks"
 	"ahem/kitty"
 )
 
@@ -55,7 +56,7 @@ func displayOf(terminal *os.File, query bool) display {
 // tmuxDisplay asks tmux about the terminal, since tmux would answer a query before the terminal could.
 func tmuxDisplay() display {
 	const format = "#{client_termtype}|#{allow-passthrough}|#{client_cell_width}|#{client_cell_height}"
-	out, _ := currentTmux().Run(context.Background(), []string{"display-message", "-p", "-t", os.Getenv("TMUX_PANE"), format})
+	out, _ := hooks.ThisServer().Run(context.Background(), []string{"display-message", "-p", "-t", os.Getenv("TMUX_PANE"), format})
 	fields := strings.Split(out, "|")
 	blocks := blockDisplay()
 	if len(fields) != 4 || !kitty.HasPlaceholders(fields[0]) {

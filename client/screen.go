@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"ahem/client/prompt"
+	"ahem/hooks"
 	"ahem/internal/config"
 	"ahem/internal/redact"
 	"ahem/internal/suggest"
 	"ahem/internal/termtext"
-	"ahem/internal/tmux"
 	"ahem/kitty"
 )
 
@@ -40,7 +40,7 @@ func (a *app) screenVerb() *cobra.Command {
 
 // askAboutPane pastes the command, so that an editor in the pane would not take it for keys.
 func askAboutPane(ctx context.Context) error {
-	server := currentTmux()
+	server := hooks.ThisServer()
 	shown, err := server.Run(ctx, []string{"display-message", "-p", "#{pane_id}"}, []string{"capture-pane", "-p", "-J"})
 	if err != nil {
 		return err
@@ -52,12 +52,6 @@ func askAboutPane(ctx context.Context) error {
 		_, err = server.Run(ctx, []string{"set-buffer", "-b", "ahem", "--", command}, []string{"paste-buffer", "-p", "-d", "-b", "ahem", "-t", pane})
 	}
 	return err
-}
-
-// currentTmux is the server that TMUX names, before its last two fields.
-func currentTmux() tmux.Server {
-	fields := strings.Split(os.Getenv("TMUX"), ",")
-	return tmux.Server{Socket: strings.Join(fields[:max(0, len(fields)-2)], ",")}
 }
 
 // askAboutText returns the command that the user takes, if any. The window closes with the prompt, so that stays

@@ -30,13 +30,22 @@ type Pane struct {
 // ThisPane returns the pane whose terminal this process is on. TMUX alone proves nothing, since programs with
 // terminals of their own inherit it; a pane's session is led by a child of the server.
 func ThisPane() (Pane, bool) {
+	pane := inheritedPane()
+	session, _ := unix.Getsid(0)
+	return pane, pane.ID != "" && pane.ServerPID > 0 && ParentOf(session) == pane.ServerPID
+}
+
+// ThisServer is the server that started this process, also in a popup.
+func ThisServer() tmux.Server { return inheritedPane().server() }
+
+// inheritedPane reads TMUX, which holds the socket, the server's process and a session's number.
+func inheritedPane() Pane {
 	fields := strings.Split(os.Getenv("TMUX"), ",")
-	if len(fields) < 3 || os.Getenv("TMUX_PANE") == "" {
-		return Pane{}, false
+	if len(fields) < 3 {
+		return Pane{}
 	}
 	pid, _ := strconv.Atoi(fields[len(fields)-2])
-	session, _ := unix.Getsid(0)
-	return Pane{os.Getenv("TMUX_PANE"), strings.Join(fields[:len(fields)-2], ","), pid}, pid > 0 && ParentOf(session) == pid
+	return Pane{os.Getenv("TMUX_PANE"), strings.Join(fields[:len(fields)-2], ","), pid}
 }
 
 // server uses the server's own program, whose protocol is sure to match.

@@ -41,7 +41,7 @@ var setUps = map[string]map[string]string{
 		"erasedups":        "HISTCONTROL=ignoreboth:erasedups HISTTIMEFORMAT='%F ' HISTIGNORE=ls; shopt -s histappend",
 		"shared history":   `HISTCONTROL=ignoreboth; sync() { history -a; ((n++)) && echo "other $n" >>$HISTFILE; history -n; }; PROMPT_COMMAND+=$'\nsync'`,
 		"strict":           "set -euC -o pipefail; trap 'echo ERR' ERR",
-		"allexport":        "set -a; IFS=:",
+		"allexport":        "set -a; IFS=:; export COLUMNS LINES",
 		"shadowed":         `alias local=false history=false return=false; read() { false; }; trap : XFSZ URG`,
 	},
 	"zsh": {
