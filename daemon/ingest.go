@@ -122,7 +122,8 @@ func (d *daemon) take(s *shell, entries []record.Entry) (taken []*command) {
 	for _, entry := range entries {
 		isNew := entry.Counter > s.seen
 		s.seen = max(s.seen, entry.Counter)
-		if d.ignores(entry, resumed) {
+		forgets := isNew && s.forgotten != "" && strings.Contains(strings.ToLower(entry.Text), s.forgotten)
+		if s.forgotten = ""; forgets || d.ignores(entry, resumed) {
 			s.asked = nil
 			continue
 		}

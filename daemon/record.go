@@ -41,7 +41,9 @@ func (d *daemon) forget(ctx context.Context, from *shell, selection wire.Selecti
 	if err != nil {
 		return wire.Forgotten{}, err
 	}
-	d.forgetInMemory(selection, gone)
+	if d.forgetInMemory(selection, gone); from != nil {
+		from.forgotten = strings.ToLower(selection.Text)
+	}
 	count, err := query(d, func(s *store.Store) (int, error) { return s.Forget(selection) })
 	return wire.Forgotten{Count: count}, err
 }

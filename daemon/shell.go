@@ -26,6 +26,8 @@ type shell struct {
 	turns  []wire.Turn
 	// asked holds the questions that a running command has asked.
 	asked []record.Command
+	// forgotten is a text that the running command has had forgotten, by whatever name it called ahem.
+	forgotten string
 	// offer is the suggestion that was last put on the line.
 	offer *wire.Told
 }

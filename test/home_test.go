@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"ahem/internal/config"
 	"ahem/internal/record"
 )
 
@@ -192,6 +193,12 @@ func (h *home) find(pattern string) string {
 		h.t.Fatalf("%s matches %q", pattern, found)
 	}
 	return found[0]
+}
+
+// paths is enough for a test to reach the daemon itself.
+func (h *home) paths() config.Paths {
+	host, _ := os.Hostname()
+	return config.Paths{State: h.dir + "/.local/state/ahem/" + strings.Split(host, ".")[0]}
 }
 
 // daemonPID waits for a daemon to be running.

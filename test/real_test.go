@@ -1,10 +1,14 @@
 package test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
 	"time"
+
+	"ahem/internal/record"
+	"ahem/internal/wire"
 )
 
 // Tests whose names begin with TestReal need the Ollama that .ci/ollama starts. They never run in parallel.
@@ -70,4 +74,27 @@ func TestRealModelFromFailureToLine(t *testing.T) {
 			t.Log(term.screen())
 		})
 	}
+}
+
+func TestRealEmbeddingsFindAnErrorInOtherWords(t *testing.T) {
+	h := newHome(t)
+	h.realModel()
+	h.settings("prefetch = false")
+	h.program("dbtool", `[ "$2" ] || { echo 'could not connect to the database server: connection refused' >&2; exit 1; }`)
+	commands("dbtool status", "dbtool status --start-server")(h.open("bash", tap))
+	h.failure()
+	client := wire.Client{Paths: h.paths(), Passive: true}
+	similar := func(output string, embed bool) string {
+		lessons, err := wire.Similar.Call(t.Context(), client, wire.Likeness{
+			Failure: record.Command{Text: "sqlcli ping", Exit: 1, Output: output}, Env: record.Env{OllamaHost: h.env["OLLAMA_HOST"]}, Embed: embed,
+		})
+		must(t, err)
+		return fmt.Sprint(lessons)
+	}
+	const reworded = "unable to reach db host: connecting was rejected, is your database running?"
+	wantEqual(t, similar(reworded, false), "[]")
+	eventually(t, time.Minute, func() string {
+		return unless(strings.Contains(similar(reworded, true), "--start-server"), "the lesson was not found")
+	})
+	wantEqual(t, similar("the picture is too blurry to print", true), "[]")
 }

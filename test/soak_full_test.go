@@ -5,14 +5,12 @@ package test
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"sync"
 	"syscall"
 	"testing"
 	"time"
 
-	"ahem/internal/config"
 	"ahem/internal/wire"
 )
 
@@ -33,10 +31,8 @@ func TestSoakLosesAndDoublesNothing(t *testing.T) {
 			}
 		})
 	}
-	host, _ := os.Hostname()
-	paths := config.Paths{State: h.dir + "/.local/state/ahem/" + strings.Split(host, ".")[0]}
 	for killed := 0; killed < kills; time.Sleep(time.Duration(rand.IntN(300)) * time.Millisecond) {
-		if pid, held := wire.Holder(paths); held && pid > 0 && syscall.Kill(pid, syscall.SIGKILL) == nil {
+		if pid, held := wire.Holder(h.paths()); held && pid > 0 && syscall.Kill(pid, syscall.SIGKILL) == nil {
 			killed++
 		} else {
 			h.ahem("log", "-n", "1")
