@@ -17,7 +17,7 @@ import (
 )
 
 func (a *app) initVerb() *cobra.Command {
-	var running bool
+	var options shellinit.Options
 	verb := &cobra.Command{
 		Use: "init zsh|bash|fish", GroupID: groupInstall, Short: "Print the hooks for a shell; setup adds this to your rc file",
 		Example: "  eval \"$(ahem init zsh)\"\n  eval \"$(ahem init bash)\"\n  ahem init fish | source",
@@ -29,11 +29,13 @@ func (a *app) initVerb() *cobra.Command {
 			}
 			// A mistake in the settings is for `?` and doctor to name. The daemon stores nothing until it is mended.
 			settings, _ := config.Load()
-			_, err = fmt.Fprint(a.stdout, shell.Init(settings, ownPath(), running))
+			options.Binary = ownPath()
+			_, err = fmt.Fprint(a.stdout, shell.Init(settings, options))
 			return err
 		},
 	}
-	verb.Flags().BoolVar(&running, "running", false, "the shell is past starting, so it gets no relay")
+	verb.Flags().BoolVar(&options.Running, "running", false, "the shell is past starting, so it gets no relay")
+	verb.Flags().BoolVar(&options.HandOver, "hand-over", false, "for setup's line: pass the hooks through the relay, which saves starting ahem again")
 	_ = verb.Flags().MarkHidden("running")
 	return verb
 }

@@ -40,7 +40,8 @@ func decodeLaunch(encoded string) (Launch, error) {
 	return Launch{}, errors.New("the relay is for `ahem init` to start")
 }
 
-func (l Launch) with(name, value string) Launch {
+// With sets a variable.
+func (l Launch) With(name, value string) Launch {
 	l.Env = slices.DeleteFunc(slices.Clone(l.Env), func(variable string) bool { return strings.HasPrefix(variable, name+"=") })
 	l.Env = append(l.Env, name+"="+value)
 	return l

@@ -49,7 +49,7 @@ func Relay() (status int, err error) {
 	r := &relay{}
 	if r.start(launch) != nil {
 		r.restore()
-		return 0, syscall.Exec(launch.Path, launch.Args, launch.with(relayVariable, fmt.Sprint(os.Getpid(), ":0")).Env)
+		return 0, syscall.Exec(launch.Path, launch.Args, launch.With(relayVariable, fmt.Sprint(os.Getpid(), ":0")).Env)
 	}
 	r.source = newSource(config.Locate(), func() termtext.Size { return sizeOf(terminal) })
 	r.source.onEnd = r.followFolder
@@ -85,7 +85,7 @@ func (r *relay) start(launch Launch) error {
 		return err
 	}
 	r.shell, err = syscall.ForkExec(launch.Path, launch.Args, &syscall.ProcAttr{
-		Env:   launch.with(relayVariable, relayValue(int(inner))).Env,
+		Env:   launch.With(relayVariable, relayValue(int(inner))).Env,
 		Files: []uintptr{inner, inner, inner},
 		Sys:   &syscall.SysProcAttr{Setsid: true, Setctty: true},
 	})

@@ -21,29 +21,53 @@ var loaders embed.FS
 // maxLaunch stays below Linux's limit on one variable, past which exec would fail and end the shell.
 const maxLaunch = 120 << 10
 
+// Options says how a shell came to call `ahem init`.
+type Options struct {
+	// Binary is the path by which the hooks are to call ahem.
+	Binary string
+	// Running says that the shell is past starting, and so cannot step into the relay.
+	Running bool
+	// HandOver says that the rc line takes the hooks from the variable AHEM_ and the shell's name, if that is set.
+	// The shell inside the relay then has no need to start ahem again.
+	HandOver bool
+}
+
 // Init renders a shell's hooks, after making its spool and starting the daemon and its source; or else it renders
-// the step into the relay, which a shell that is past starting cannot take. Whatever fails, the shell starts in
-// silence, and `ahem doctor` says why.
-func (s Shell) Init(settings config.Config, binary string, pastStarting bool) string {
-	launch, known := s.parent()
+// the step into the relay. Whatever fails, the shell starts in silence, and `ahem doctor` says why.
+func (s Shell) Init(settings config.Config, options Options) string {
 	if record.Register(settings.Paths, settings.Paths.Runtime()) != nil {
 		return ""
 	}
 	hooks.TellKittyOfNesting()
 	source := s.chooseSource(settings.Capture)
 	if relayed, tried := hooks.Relayed(); source == config.CaptureRelay && !relayed {
-		if encoded := launch.Encode(); known && !runsCommand(launch.Args) && !tried && !pastStarting && len(encoded) < maxLaunch && isatty.IsTerminal(0) && isatty.IsTerminal(2) {
-			return s.render("relay", "__LAUNCH__", encoded, "__BINARY__", s.quote(binary))
+		if launch, known := s.parent(); known && !runsCommand(launch.Args) && !tried && !options.Running && isatty.IsTerminal(0) && isatty.IsTerminal(2) {
+			if script, fits := s.viaRelay(settings, options, launch); fits {
+				return script
+			}
 		}
 		source = config.CaptureOff
 	}
+	script, _ := s.load(settings, options.Binary, source)
+	return script
+}
+
+func (s Shell) viaRelay(settings config.Config, options Options, launch hooks.Launch) (script string, fits bool) {
+	binary := s.quote(options.Binary)
+	if options.HandOver {
+		loader, spool := s.load(settings, options.Binary, config.CaptureRelay)
+		launch = launch.With("AHEM_"+s.Name, s.render("handed", "__SPOOL__", s.quote(string(spool)), "__QUOTED_LOADER__", s.quote(loader), "__BINARY__", binary))
+	}
+	encoded := launch.Encode()
+	return s.render("relay", "__LAUNCH__", encoded, "__BINARY__", binary), len(encoded) < maxLaunch
+}
+
+func (s Shell) load(settings config.Config, binary string, source config.Capture) (string, record.Spool) {
 	spool, nonce := record.NewSpool(settings.Paths.Runtime(), s.Name)
 	full := spool.Create() != nil
 	wire.NewClient(settings.Paths).Launch()
-	if pane, _ := hooks.ThisPane(); source == config.CaptureTmux && pane.Attach(spool) != nil {
-		source = config.CaptureOff
-	}
-	if source == config.CaptureKitty && hooks.AttachKitty(s.Name) != nil {
+	if pane, _ := hooks.ThisPane(); source == config.CaptureTmux && pane.Attach(spool) != nil ||
+		source == config.CaptureKitty && hooks.AttachKitty(s.Name) != nil {
 		source = config.CaptureOff
 	}
 	flag := map[bool]string{true: "1"}
@@ -59,7 +83,7 @@ func (s Shell) Init(settings config.Config, binary string, pastStarting bool) st
 	} else {
 		script.WriteString(hooks.Script(s.Name))
 	}
-	return s.render("load", "__HOOKS__", script.String(), "__QUOTED_HOOKS__", s.quote(script.String()), "__SPOOL__", s.quote(string(spool)))
+	return s.render("load", "__HOOKS__", script.String(), "__QUOTED_HOOKS__", s.quote(script.String()), "__SPOOL__", s.quote(string(spool))), spool
 }
 
 func (s Shell) render(loader string, replacements ...string) string {

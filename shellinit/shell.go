@@ -35,15 +35,15 @@ func Shells() []Shell {
 	return []Shell{{
 		Name: "zsh", floor: []int{5, 8}, quote: quotePOSIX, key: readlineKey, set: "typeset -g %s=%s\n",
 		rcFile: func() string { return filepath.Join(cmp.Or(os.Getenv("ZDOTDIR"), config.Home()), ".zshrc") },
-		rcLine: `if [[ -o interactive && -x %[1]s ]]; then eval "$(%[1]s init zsh)"; fi`,
+		rcLine: `if [[ -o interactive && -x %[1]s ]]; then eval "${AHEM_zsh:-$(%[1]s init zsh --hand-over)}"; fi`,
 	}, {
 		Name: "bash", floor: []int{4, 4}, quote: quotePOSIX, key: readlineKey, set: "%s=%s\n",
 		rcFile: func() string { return filepath.Join(config.Home(), ".bashrc") },
-		rcLine: `if [[ $- == *i* && -x %[1]s ]]; then eval "$(%[1]s init bash)"; fi`,
+		rcLine: `if [[ $- == *i* && -x %[1]s ]]; then eval "${AHEM_bash:-$(%[1]s init bash --hand-over)}"; fi`,
 	}, {
 		Name: "fish", floor: []int{3, 6}, quote: quoteFish, key: strings.Clone, set: "set -g %s %s\n",
 		rcFile: func() string { return filepath.Join(config.XDG("XDG_CONFIG_HOME", ".config"), "fish", "config.fish") },
-		rcLine: `if status is-interactive; and test -x %[1]s; %[1]s init fish | source; end`,
+		rcLine: `if status is-interactive; and test -x %[1]s; if set -q AHEM_fish; eval $AHEM_fish; else; %[1]s init fish --hand-over | source; end; end`,
 	}}
 }
 

@@ -89,7 +89,7 @@ func TestRelayStartsTheSameShell(t *testing.T) {
 			h.write(".bash_profile", ". ~/.bashrc\n")
 			h.write(s.rcFile(), "umask 002\n"+line+"\n"+s.plainRC()+"\necho once >>~/count\n")
 			h.write("report", s.pick(`echo "$0 $SHLVL"`, "status is-login; echo $status $SHLVL")+
-				"\numask; env | grep -av '^AHEM_' | sort; readlink /proc/"+s.pick("$$", "$fish_pid")+"/exe; test $(tty) = $(readlink /proc/self/fd/2) && echo same\n")
+				"\numask; env | grep -avE '^AHEM_(SESSION|SOURCE|RELAY)=' | sort; readlink /proc/"+s.pick("$$", "$fish_pid")+"/exe; test $(tty) = $(readlink /proc/self/fd/2) && echo same\n")
 			raw := h.startRaw(s, "-"+s.name(), "source ~/report >~/reported; echo $AHEM_SOURCE >~/source; exit 7\n")
 			_ = raw.process.Wait()
 			wantEqual(t, raw.process.ProcessState.ExitCode(), 7)
@@ -258,4 +258,15 @@ func TestLateViPlugin(t *testing.T) {
 		term := newHome(t).open(s, tap, `late() { bindkey -v; bindkey -M viins '^A' beginning-of-line }; precmd_functions+=(late)`)
 		term.openPrompt()
 	}, "zsh")
+}
+
+func TestTheShortLineWorksToo(t *testing.T) {
+	inShells(t, func(t *testing.T, s shell) {
+		h := newHome(t)
+		h.write(s.rcFile(), s.pick(`eval "$(ahem init `+s.name()+`)"`, "ahem init fish | source")+"\n"+s.plainRC()+"\n")
+		term := h.start(s, relay, string(s))
+		term.awaitLine("")
+		term.run("echo $AHEM_SOURCE; false")
+		wantEqual(t, h.failure().Output, "relay")
+	})
 }

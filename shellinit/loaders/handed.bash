@@ -1,0 +1,4 @@
+# shellcheck shell=bash disable=SC2157
+# Only the first shell to come finds the spool empty.
+\builtin unset AHEM_bash
+if [[ -e __SPOOL__ && ! -s __SPOOL__ ]]; then \builtin eval __QUOTED_LOADER__; else \builtin eval "$(__BINARY__ init bash)"; fi
