@@ -99,7 +99,7 @@ func splitValue(s *scene) []proposal {
 			}
 			text, last = text+" "+word.Text, word
 		}
-		if last.Span != flag.Value.Span && flag.Value.Literal() && len(s.revision(strings.Fields(text)[len(strings.Fields(text))-1])) == 0 {
+		if last.Span != flag.Value.Span && flag.Value.Literal() && len(s.revision(last.Text)) == 0 {
 			span := shell.Span{Start: flag.Value.End - len(flag.Value.Text), End: last.End}
 			return propose(s.apply(edit{span, s.quote(text)}), "", "The value of %s has spaces, so it needs quotes.", flag.Name)
 		}
