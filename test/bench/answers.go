@@ -12,7 +12,7 @@ import (
 	"github.com/ollama/ollama/api"
 )
 
-// quickFixes times fixes that all three tools find. The peers are given their quickest way in, with no key to press.
+// quickFixes times fixes that need no model. The peers are given their quickest way in, with no key to press.
 func quickFixes() {
 	h := withShell("bash", "ahem", "")
 	defer h.close()
@@ -33,9 +33,10 @@ func quickFixes() {
 		text := strings.ReplaceAll(string(output), "line 1: ", "")
 		ours := &home{h.dir, append(h.env[:len(h.env):len(h.env)], "PATH="+h.dir+"/bin:/usr/bin:/bin")}
 		peers := &home{h.dir, append(ours.env, "_PR_LAST_COMMAND="+c.failed, "_PR_ERROR_MSG="+text, "_PR_SHELL=bash", "_PR_MODE=echo", "_PR_AI_DISABLE=1", "TF_SHELL=bash")}
-		peerFix := c.fix
-		if c.name == "memory" || c.name == "program" {
-			peerFix = ""
+		// A peer is timed if it offers any command, right or not. Neither has a memory.
+		payRespects, thefuck, offered := peer("pay-respects"), peer("thefuck"), c.failed[:2]
+		if c.name == "memory" {
+			payRespects, thefuck = "", ""
 		}
 		s.run(c.failed)
 		times := medians(7, 3, func() time.Duration {
@@ -43,7 +44,7 @@ func quickFixes() {
 			defer s.press("\x15x\x7f", "x")
 			return s.press("?\r", prompt, c.fix)
 		}, ours.timed(c.fix, ahem, "fix", "--json", "--command", c.failed, "--exit", fmt.Sprint(failing.ProcessState.ExitCode()), "--output-file", h.write("output", text)),
-			peers.timed(peerFix, peer("pay-respects")), peers.timed(peerFix, peer("thefuck"), "--yes", "--force-command", c.failed))
+			peers.timed(offered, payRespects), peers.timed(offered, thefuck, append([]string{"--yes"}, strings.Fields(c.failed)...)...))
 		row(c.name, times[0], times[1], times[2], times[3], ratio(times[1], times[2], 0.5), ratio(times[1], times[3], 0.1))
 	}
 }
