@@ -33,7 +33,7 @@ func (b *toolbox) tmuxTools() []agent.Tool {
 			func(ctx context.Context, name, text string, out io.Writer) (tmux.Outcome, error) {
 				return b.panes.Send(ctx, name, text, paneWait, out)
 			}),
-		b.tmuxTool("tmux_read", "new output from a name", []string{"name"}, check.ReadOnly,
+		b.tmuxTool("tmux_read", "get new output from a name", []string{"name"}, check.ReadOnly,
 			func(ctx context.Context, _, name string, out io.Writer) (tmux.Outcome, error) {
 				return b.panes.Read(ctx, name, paneWait, out)
 			}),

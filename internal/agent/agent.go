@@ -47,7 +47,7 @@ type Step struct {
 	Pictures  []string          `json:"pictures,omitempty"`
 }
 
-// Report is what came of a task. Its conclusion is empty if the loop ended early.
+// Report is what came of a task. If the loop ended early, its conclusion covers only the parts that were done.
 type Report struct {
 	Steps      []Step   `json:"steps"`
 	Conclusion string   `json:"conclusion"`
@@ -84,40 +84,71 @@ const maxRepeats = 3
 // Run returns the steps so far beside any error.
 func (a *Agent) Run(ctx context.Context, task Task) (Report, error) {
 	a.report = Report{Steps: []Step{}, Files: []string{}}
-	talk := conversation{opening: a.Opening(task)}
-	for nudges := 0; ; {
-		reply, err := a.ask(ctx, talk.request())
+	talk := &conversation{opening: a.Opening(task)}
+	parts := a.parts(task)
+	for i := range parts {
+		conclusion, err := a.work(ctx, talk)
 		if err != nil {
 			return a.report, err
 		}
-		remark, calls := a.callsIn(&reply)
-		if len(calls) == 0 {
-			nudge := objection(reply)
-			if nudges++; nudge == "" {
-				a.report.Conclusion = strings.TrimSpace(reply.Text)
-				return a.report, nil
-			} else if nudges > maxRepeats {
-				return a.report, errors.New("the model gave neither a tool call nor an answer; try a smaller task, or a larger model")
-			}
-			talk.add(model.Message{Role: model.Assistant, Content: headAndTail(reply.Text, 300)}, model.Message{Role: model.User, Content: nudge})
-			continue
-		}
-		exchange := []model.Message{{Role: model.Assistant, Content: reply.Text, Calls: reply.Calls}}
-		for _, call := range calls {
-			if len(a.report.Steps) >= a.MaxSteps {
-				return a.report, fmt.Errorf("the task is not done after %d steps; allow more with --max-steps", a.MaxSteps)
-			}
-			step := a.step(ctx, remark, call)
-			if remark = ""; ctx.Err() != nil {
-				return a.report, ctx.Err()
-			}
-			exchange = append(exchange, a.answer(call, step, len(reply.Calls) > 0))
-		}
-		talk.add(exchange...)
-		if a.repeats() >= maxRepeats {
-			return a.giveUp(ctx, talk)
+		a.report.Conclusion = strings.TrimSpace(a.report.Conclusion + "\n\n" + conclusion)
+		if i+1 < len(parts) {
+			talk.add(model.Message{Role: model.Assistant, Content: conclusion}, model.Message{Role: model.User, Content: "Now write a block for this: " + parts[i+1]})
 		}
 	}
+	return a.report, nil
+}
+
+// parts leaves a task whole for a model that has been trained to use tools.
+func (a *Agent) parts(task Task) []string {
+	if a.Native {
+		return []string{a.masker.Mask(task.Text)}
+	}
+	return partsOf(a.masker.Mask(task.Text))
+}
+
+// work goes on until the model concludes.
+func (a *Agent) work(ctx context.Context, talk *conversation) (string, error) {
+	for nudges, before := 0, len(a.report.Steps); ; {
+		reply, err := a.ask(ctx, talk.request())
+		if err != nil {
+			return "", err
+		}
+		if remark, calls := a.callsIn(&reply); len(calls) > 0 {
+			if err := a.act(ctx, talk, reply, remark, calls); err != nil {
+				return "", err
+			} else if a.repeats() >= maxRepeats {
+				return a.giveUp(ctx, talk)
+			}
+			continue
+		}
+		nudge := objection(reply)
+		if nudge == "" && nudges == 0 && !a.Native && len(a.report.Steps) == before {
+			nudge = "Nothing has been run for that. Write it as a " + fence + "shell or " + fence + "python block, or give the answer again if it needs none."
+		}
+		if nudges++; nudge == "" {
+			return strings.TrimSpace(reply.Text), nil
+		} else if nudges > maxRepeats {
+			return "", errors.New("the model gave neither a tool call nor an answer; try a smaller task, or a larger model")
+		}
+		talk.add(model.Message{Role: model.Assistant, Content: headAndTail(reply.Text, 300)}, model.Message{Role: model.User, Content: nudge})
+	}
+}
+
+func (a *Agent) act(ctx context.Context, talk *conversation, reply model.Reply, remark string, calls []model.Call) error {
+	exchange := []model.Message{{Role: model.Assistant, Content: reply.Text, Calls: reply.Calls}}
+	for _, call := range calls {
+		if len(a.report.Steps) >= a.MaxSteps {
+			return fmt.Errorf("the task is not done after %d steps; allow more with --max-steps", a.MaxSteps)
+		}
+		step := a.step(ctx, remark, call)
+		if remark = ""; ctx.Err() != nil {
+			return ctx.Err()
+		}
+		exchange = append(exchange, a.answer(call, step, len(reply.Calls) > 0))
+	}
+	talk.add(exchange...)
+	return nil
 }
 
 // objection says why a reply without a call is not the conclusion, if it is not.
@@ -188,15 +219,14 @@ func (a *Agent) repeats() (count int) {
 }
 
 // giveUp ends a model that goes round in a circle. If the step that it repeats works, it only has to say so.
-func (a *Agent) giveUp(ctx context.Context, talk conversation) (Report, error) {
+func (a *Agent) giveUp(ctx context.Context, talk *conversation) (string, error) {
 	if a.report.Steps[len(a.report.Steps)-1].Status == OK {
 		request := talk.request()
 		request.Tools, request.Messages = nil, append(request.Messages, model.Message{Role: model.Assistant, Content: "Answer:"})
 		reply, err := a.ask(ctx, request)
 		if text, _, _ := strings.Cut(reply.Text, fence); err != nil || strings.TrimSpace(text) != "" {
-			a.report.Conclusion = strings.TrimSpace(text)
-			return a.report, err
+			return strings.TrimSpace(text), err
 		}
 	}
-	return a.report, errors.New("the model keeps repeating one step; say more about how to do the task, or try a larger model")
+	return "", errors.New("the model keeps repeating one step; say more about how to do the task, or try a larger model")
 }

@@ -84,3 +84,16 @@ func TestTablesAreDescribedAsTheyWereSaved(t *testing.T) {
 		}
 	}
 }
+
+func TestPartsOfATask(t *testing.T) {
+	for task, want := range map[string]string{
+		"How big is a.log? Also list its errors, and tell me the last.": "How big is a.log?|list its errors|tell me the last.",
+		"Find and count the links. Skip broken ones.":                   "Find and count the links. Skip broken ones.",
+		"The dates are all text. Plot them by week":                     "The dates are all text. Plot them by week",
+		`Find the words "stop and show it" here`:                        `Find the words "stop and show it" here`,
+	} {
+		if got := strings.Join(partsOf(task), "|"); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

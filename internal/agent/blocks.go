@@ -2,7 +2,6 @@ package agent
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 
 	"ahem/internal/model"
@@ -12,13 +11,13 @@ const fence = "```"
 
 // blockRules teaches calls as fenced blocks, which is how small models write code anyway: nothing needs escaping.
 func (a *Agent) blockRules() string {
-	rules := "To use a tool, write one fenced block with its name after the " + fence + ", then wait for the result. The tools:"
+	rules := "To use a tool, write one short block like this, then wait for the result:\n" + fence + "shell\nls -l\n" + fence + "\nThe kinds of block:"
 	for _, tool := range a.Tools {
-		rules += "\n" + tool.Name
+		rules += "\n- " + tool.Name
 		for _, name := range tool.Parameters[:max(0, len(tool.Parameters)-1)] {
 			rules += " " + strings.ToUpper(name)
 		}
-		rules += fmt.Sprint(": ", tool.Description)
+		rules += " to " + tool.Description
 	}
 	return rules
 }

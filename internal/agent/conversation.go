@@ -39,9 +39,13 @@ func (a *Agent) Opening(task Task) model.Request {
 	} else {
 		system += "\n" + a.blockRules()
 	}
+	text := "Task: " + a.masker.Mask(task.Text)
+	if parts := a.parts(task); len(parts) > 1 {
+		text += "\nFirst do only this: " + parts[0]
+	}
 	request.Messages = []model.Message{
 		{Role: model.System, Content: system},
-		{Role: model.User, Content: a.tidy(task.Setting, maxResult) + "\n\nTask: " + a.masker.Mask(task.Text)},
+		{Role: model.User, Content: a.tidy(task.Setting, maxResult) + "\n\n" + text},
 	}
 	return request
 }

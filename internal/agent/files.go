@@ -17,15 +17,18 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"ahem/internal/check"
+	"ahem/internal/redact"
+	"ahem/internal/termtext"
 )
 
 const (
 	maxListed    = 30
 	maxDescribed = 3
+	maxGroups    = 12
 	sampleBytes  = 256 << 10
 )
 
-// DescribeFiles lists a folder, with the files that the task names first, and says how to read its tables.
+// DescribeFiles lists a folder, with the files that the task names first, and says how to read them.
 func DescribeFiles(dir, task string) string {
 	entries, _ := os.ReadDir(dir)
 	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return entry.Name()[0] == '.' })
@@ -37,34 +40,51 @@ func DescribeFiles(dir, task string) string {
 			others = append(others, entry)
 		}
 	}
-	var names, tables []string
+	var names, notes []string
 	for i, entry := range append(named, others...)[:min(len(entries), maxListed)] {
 		if names = append(names, entry.Name()); entry.IsDir() {
 			names[i] += "/"
 		}
 		path := filepath.Join(dir, entry.Name())
 		isTable := slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(filepath.Ext(path)))
-		if isTable && entry.Type().IsRegular() && (i < len(named) || len(named) == 0) && len(tables) < maxDescribed && !check.HoldsSecrets(path) {
-			tables = append(tables, describeTable(path))
+		switch {
+		case !entry.Type().IsRegular() || len(notes) == maxDescribed || check.HoldsSecrets(path):
+		case isTable && (i < len(named) || len(named) == 0):
+			notes = append(notes, describeTable(path))
+		case i < len(named):
+			notes = append(notes, describeText(path))
 		}
 	}
 	if more := len(entries) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("and %d more", more))
 	}
-	return strings.Join(append([]string{"Files here: " + strings.Join(names, ", ")}, tables...), "\n")
+	return strings.Join(append([]string{"Files here: " + strings.Join(names, ", ")}, notes...), "\n")
 }
 
-func describeTable(path string) string {
+func describeText(path string) string {
+	text, _ := sampleOf(path)
+	if strings.ContainsRune(text, 0) {
+		return filepath.Base(path) + " is not text."
+	}
+	lines := strings.SplitN(text, "\n", 4)
+	return filepath.Base(path) + " begins:\n" + headAndTail(redact.String(termtext.Bound(strings.Join(lines[:min(len(lines), 3)], "\n"))), 300) + "\n..."
+}
+
+func sampleOf(path string) (text, encoding string) {
 	file, err := os.Open(path)
 	if err != nil {
-		return ""
+		return "", ""
 	}
 	defer file.Close()
 	sample, _ := io.ReadAll(io.LimitReader(file, sampleBytes))
 	if len(sample) == sampleBytes {
 		sample = sample[:bytes.LastIndexByte(sample, '\n')+1]
 	}
-	text, encoding := decode(sample)
+	return decode(sample)
+}
+
+func describeTable(path string) string {
+	text, encoding := sampleOf(path)
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separatorOf(text), -1, true
 	rows, _ := reader.ReadAll()
@@ -133,7 +153,10 @@ func describeColumn(rows [][]string, column int) string {
 	case len(texts) == 0:
 		return "numbers"
 	case len(numbers) > len(texts):
-		return fmt.Sprintf("numbers mixed with text such as %.30q, so convert it first and coerce errors", texts[0])
+		return fmt.Sprintf("numbers mixed with text such as %.30q; needs pd.to_numeric with errors=\"coerce\"", texts[0])
+	}
+	if distinct := len(slices.Compact(slices.Sorted(slices.Values(texts)))); distinct < len(texts) && distinct <= maxGroups {
+		return fmt.Sprintf("%d groups, such as %.30q", distinct, texts[0])
 	}
 	return fmt.Sprintf("text such as %.30q", texts[0])
 }
