@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -68,6 +69,9 @@ func (a *app) do(ctx context.Context, settings config.Config, task string, optio
 		return err
 	}
 	job := agent.Task{Text: task, Setting: box.setting(task)}
+	if slices.Contains(box.python.Libraries, "pandas") {
+		job.Loader = agent.Loader(workspace.Dir, task)
+	}
 	if options.dryRun {
 		return a.dryRun(ctx, &suggest.Engine{Model: server}, func(e *suggest.Engine, ctx context.Context, _ suggest.Request) (suggest.Answer, error) {
 			_, err := e.Model.Chat(ctx, worker.Opening(job), nil)

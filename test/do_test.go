@@ -188,3 +188,12 @@ func TestDoStopsAllThatItStarted(t *testing.T) {
 	kernel, _, _ := strings.Cut(printed, "\n")
 	awaitEnded(t, kernel+" "+h.read("work/repl")+h.read("work/shell"))
 }
+
+func TestDoBeginsTheReplyWithATablesLoader(t *testing.T) {
+	t.Parallel()
+	h := pythonHome(t)
+	h.write("work/t.csv", "k;v\nx;1\ny;unknown\nz;5\n")
+	h.plainModel("print(df.v.sum())\n```\n", "Six.", "print(len(df))\n```\n", "Three.")
+	r := h.do("What is the sum in t.csv? Then count its rows.")
+	wantEqual(t, r.Steps[0].Result+" "+r.Steps[1].Result+" "+r.Conclusion, "6.0 3 Six.\n\nThree.")
+}

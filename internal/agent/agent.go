@@ -86,8 +86,8 @@ func (a *Agent) Run(ctx context.Context, task Task) (Report, error) {
 	a.report = Report{Steps: []Step{}, Files: []string{}}
 	talk := &conversation{opening: a.Opening(task)}
 	parts := a.parts(task)
-	for i := range parts {
-		conclusion, err := a.work(ctx, talk)
+	for i, part := range parts {
+		conclusion, err := a.work(ctx, talk, a.begin(task, part))
 		if err != nil {
 			return a.report, err
 		}
@@ -107,10 +107,21 @@ func (a *Agent) parts(task Task) []string {
 	return partsOf(a.masker.Mask(task.Text))
 }
 
+// begin is the start of the first reply to a part. It keeps a small model from answering with a guess, and is only
+// for a server that continues a begun reply.
+func (a *Agent) begin(task Task, part string) string {
+	if _, continues := a.Model.(model.ToolCaller); a.Native || !continues {
+		return ""
+	} else if task.Loader == "" {
+		return fence
+	}
+	return fence + "python\n" + a.masker.Mask(task.Loader) + "# " + strings.Join(strings.Fields(part), " ") + "\n"
+}
+
 // work goes on until the model concludes.
-func (a *Agent) work(ctx context.Context, talk *conversation) (string, error) {
-	for nudges, before := 0, len(a.report.Steps); ; {
-		reply, err := a.ask(ctx, talk.request())
+func (a *Agent) work(ctx context.Context, talk *conversation, begun string) (string, error) {
+	for nudges, before := 0, len(a.report.Steps); ; begun = "" {
+		reply, err := a.ask(ctx, talk.request(), begun)
 		if err != nil {
 			return "", err
 		}
@@ -223,7 +234,7 @@ func (a *Agent) giveUp(ctx context.Context, talk *conversation) (string, error) 
 	if a.report.Steps[len(a.report.Steps)-1].Status == OK {
 		request := talk.request()
 		request.Tools, request.Messages = nil, append(request.Messages, model.Message{Role: model.Assistant, Content: "Answer:"})
-		reply, err := a.ask(ctx, request)
+		reply, err := a.ask(ctx, request, "")
 		if text, _, _ := strings.Cut(reply.Text, fence); err != nil || strings.TrimSpace(text) != "" {
 			return strings.TrimSpace(text), err
 		}

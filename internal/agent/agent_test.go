@@ -67,8 +67,8 @@ func TestTablesAreDescribedAsTheyWereSaved(t *testing.T) {
 	}{
 		{unicode.UTF8BOM, "a,b\r\n1,x\r\n", "t.CSV has these columns:\n- \"a\": numbers\n- \"b\": text such as \"x\""},
 		{simplifiedchinese.GBK, "城市,数\n北京,1\n", `encoding="gb18030", and has these columns:` + "\n- \"城市\""},
-		{charmap.Windows1252, "Größe;Café\n1;Müller\n", `encoding="cp1252", and needs sep=";"`},
-		{unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "a\tb\n1\t2\n", `encoding="utf-16", and needs sep="\t"`},
+		{charmap.Windows1252, "Größe;Café\n1;Müller\n", `encoding="cp1252", sep=";"`},
+		{unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "a\tb\n1\t2\n", `encoding="utf-16", sep="\t"`},
 		{unicode.UTF8, "a\n1\n2\n?\n", `numbers mixed with text such as "?"`},
 		{unicode.UTF8, "", "no rows"},
 	} {

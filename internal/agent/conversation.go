@@ -24,6 +24,8 @@ type Task struct {
 	Text string
 	// Setting tells where the work is: the folder, its files, the libraries and what the shell was doing.
 	Setting string
+	// Loader is Python that reads the table which the task names, if it names one.
+	Loader string
 }
 
 // Opening is the first request, whose fixed part comes first.
@@ -87,7 +89,10 @@ func (c *conversation) request() model.Request {
 }
 
 // ask stops the model at the end of its first call, since what follows is a guess at the result.
-func (a *Agent) ask(ctx context.Context, request model.Request) (model.Reply, error) {
+func (a *Agent) ask(ctx context.Context, request model.Request, begun string) (model.Reply, error) {
+	if begun != "" {
+		request.Messages = append(request.Messages, model.Message{Role: model.Assistant, Content: begun})
+	}
 	asking, stop := context.WithCancel(ctx)
 	defer stop()
 	// A model that has failed twice running needs to be shaken out of its rut.
@@ -99,14 +104,24 @@ func (a *Agent) ask(ctx context.Context, request model.Request) (model.Reply, er
 	reply, err := a.Model.Chat(asking, request, func(piece string) {
 		text += piece
 		a.Observer.Thinking(text)
-		if _, found := a.firstBlock(text, false); found && !a.Native {
+		if _, found := a.firstBlock(a.joined(begun, text, false), false); found && !a.Native {
 			stop()
 		}
 	})
 	if asking.Err() != nil && ctx.Err() == nil {
-		return model.Reply{Text: text}, nil
+		reply, err = model.Reply{Text: text}, nil
 	}
+	reply.Text = a.joined(begun, reply.Text, !reply.CutOff)
 	return reply, err
+}
+
+// joined leaves out the beginning for a model that has started afresh, as some chat templates make it.
+func (a *Agent) joined(begun, text string, whole bool) string {
+	_, afresh := a.firstBlock(text, whole)
+	if _, continued := a.firstBlock(begun+text, whole); continued && !afresh {
+		return begun + text
+	}
+	return text
 }
 
 // answer puts a step's result to the model.
