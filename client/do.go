@@ -74,7 +74,7 @@ func (a *app) do(ctx context.Context, settings config.Config, task string, optio
 	}
 	if options.dryRun {
 		return a.dryRun(ctx, &suggest.Engine{Model: server}, func(e *suggest.Engine, ctx context.Context, _ suggest.Request) (suggest.Answer, error) {
-			_, err := e.Model.Chat(ctx, worker.Opening(job), nil)
+			_, err := e.Model.Chat(ctx, worker.FirstRequest(job), nil)
 			return suggest.Answer{}, err
 		}, suggest.Request{})
 	}

@@ -192,8 +192,8 @@ func TestDoStopsAllThatItStarted(t *testing.T) {
 func TestDoBeginsTheReplyWithATablesLoader(t *testing.T) {
 	t.Parallel()
 	h := pythonHome(t)
-	h.write("work/t.csv", "k;v\nx;1\ny;unknown\nz;5\n")
-	h.plainModel("print(df.v.sum())\n```\n", "Six.", "print(len(df))\n```\n", "Three.")
+	h.write("work/t.csv", "day;v\nMar 1, 2025;1\n2025-03-02;unknown\n3 April 2025;5\n")
+	h.plainModel("print(df.v.sum())\n```\n", "Six.", "print(df.day.dt.day.max())\n```\n", "Three.")
 	r := h.do("What is the sum in t.csv? Then count its rows.")
 	wantEqual(t, r.Steps[0].Result+" "+r.Steps[1].Result+" "+r.Conclusion, "6.0 3 Six.\n\nThree.")
 }

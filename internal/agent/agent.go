@@ -84,7 +84,7 @@ const maxRepeats = 3
 // Run returns the steps so far beside any error.
 func (a *Agent) Run(ctx context.Context, task Task) (Report, error) {
 	a.report = Report{Steps: []Step{}, Files: []string{}}
-	talk := &conversation{opening: a.Opening(task)}
+	talk := &conversation{opening: a.opening(task)}
 	parts := a.parts(task)
 	for i, part := range parts {
 		conclusion, err := a.work(ctx, talk, a.begin(task, part))

@@ -28,8 +28,21 @@ type Task struct {
 	Loader string
 }
 
-// Opening is the first request, whose fixed part comes first.
-func (a *Agent) Opening(task Task) model.Request {
+// FirstRequest is what Run would send first.
+func (a *Agent) FirstRequest(task Task) model.Request {
+	opening := a.opening(task)
+	return withBegun(opening, a.begin(task, a.parts(task)[0]))
+}
+
+func withBegun(request model.Request, begun string) model.Request {
+	if begun != "" {
+		request.Messages = append(request.Messages, model.Message{Role: model.Assistant, Content: begun})
+	}
+	return request
+}
+
+// opening starts every request, with its fixed part first.
+func (a *Agent) opening(task Task) model.Request {
 	a.masker = redact.New(0)
 	request := model.Request{MaxTokens: maxReplyTokens}
 	system := "You do the user's task on their computer with tools, one step at a time. Never guess what a tool can tell you. " +
@@ -90,9 +103,7 @@ func (c *conversation) request() model.Request {
 
 // ask stops the model at the end of its first call, since what follows is a guess at the result.
 func (a *Agent) ask(ctx context.Context, request model.Request, begun string) (model.Reply, error) {
-	if begun != "" {
-		request.Messages = append(request.Messages, model.Message{Role: model.Assistant, Content: begun})
-	}
+	request = withBegun(request, begun)
 	asking, stop := context.WithCancel(ctx)
 	defer stop()
 	// A model that has failed twice running needs to be shaken out of its rut.
