@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2016,SC2034,SC2128,SC2154,SC2178
 # ahem's hooks for bash 4.4 and later. They start no process, and leave the DEBUG trap and the history as they were.
-# `ahem init` sets __ahem_bin, __ahem_spool, __ahem_nonce, __ahem_source, __ahem_marks, __ahem_ask_key and __ahem_line_key.
+# `ahem init` sets __ahem_bin, __ahem_spool, __ahem_scratch,
+# __ahem_nonce, __ahem_source, __ahem_marks, __ahem_ask_key and __ahem_line_key.
 
 __ahem_arrays=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501))
 __ahem_n=1 __ahem_runs=0 __ahem_ran=0 __ahem_more=0 __ahem_status=0 __ahem_began=0 __ahem_before=0 __ahem_at=0
@@ -87,8 +88,8 @@ __ahem_safely() {
 # Runs a builtin and splits its output into __ahem_parts, with no fork. The scratch file is overwritten, since
 # truncating it takes milliseconds on ext4.
 __ahem_capture() {
-    [[ -w $__ahem_spool-scratch ]] && { "$@" && builtin printf '\0'; } 1<>"$__ahem_spool-scratch" &&
-        IFS=$'\037' builtin read -rd '' -a __ahem_parts <"$__ahem_spool-scratch"
+    [[ -w $__ahem_scratch ]] && { "$@" && builtin printf '\0'; } 1<>"$__ahem_scratch" &&
+        IFS=$'\037' builtin read -rd '' -a __ahem_parts <"$__ahem_scratch"
 }
 
 # Reads up to $1 history entries. Each part after the first is then an entry, a newline and the next one's number.
@@ -96,7 +97,7 @@ __ahem_history() {
     local HISTTIMEFORMAT=$'\037'
     __ahem_capture builtin history "$1" || return
     __ahem_newest=${__ahem_parts[*]}
-    builtin printf "%$((4 * ${#__ahem_newest}))s" '' 1<>"$__ahem_spool-scratch"
+    builtin printf "%$((4 * ${#__ahem_newest}))s" '' 1<>"$__ahem_scratch"
     __ahem_newest="            ${__ahem_parts[*]: -2:1}"
     __ahem_newest=${__ahem_newest: -12}
     __ahem_newest=${__ahem_newest##*$'\n'}

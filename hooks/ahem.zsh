@@ -1,5 +1,6 @@
 # ahem's hooks for zsh 5.8 and later. They start no process. `ahem init` loads them under sticky emulation, so that
-# the user's options and aliases do not reach them, and sets __ahem_bin, __ahem_spool, __ahem_nonce, __ahem_source, __ahem_marks,
+# the user's options and aliases do not reach them, and sets __ahem_bin, __ahem_spool, __ahem_scratch,
+# __ahem_nonce, __ahem_source, __ahem_marks,
 # __ahem_ask_key and __ahem_line_key.
 
 typeset -g __ahem_n=1 __ahem_text= __ahem_began= __ahem_dir= __ahem_private= __ahem_bound= __ahem_had_file=
@@ -76,7 +77,7 @@ __ahem_precmd() {
 __ahem_bind() {
     local map bound
     local -aU taken
-    [[ -w $__ahem_spool-scratch ]] || return
+    [[ -w $__ahem_scratch ]] || return
     # bracketed-paste-magic replays a paste only through widgets whose names begin with self-.
     builtin zle -N self-insert-or-ahem __ahem_ask
     builtin zle -N ahem-line __ahem_open
@@ -92,7 +93,7 @@ __ahem_bind() {
 
 __ahem_bind_key() {
     [[ -n $3 ]] || return 0
-    builtin bindkey -M $map -- $3 1<>$__ahem_spool-scratch && builtin read -r bound <$__ahem_spool-scratch || return
+    builtin bindkey -M $map -- $3 1<>$__ahem_scratch && builtin read -r bound <$__ahem_scratch || return
     bound=${bound##* }
     if [[ $bound == $2 ]]; then
         return 0

@@ -73,7 +73,8 @@ func (s Shell) load(settings config.Config, binary string, source config.Capture
 	flag := map[bool]string{true: "1"}
 	var script strings.Builder
 	for _, variable := range [][2]string{
-		{"bin", binary}, {"spool", string(spool)}, {"nonce", nonce}, {"source", string(source)}, {"marks", flag[source != config.CaptureOff]}, {"full", flag[full]},
+		{"bin", binary}, {"spool", string(spool)}, {"scratch", spool.Scratch()},
+		{"nonce", nonce}, {"source", string(source)}, {"marks", flag[source != config.CaptureOff]}, {"full", flag[full]},
 		{"ask_key", s.key(settings.Keys.Ask.Sequence())}, {"line_key", s.key(settings.Keys.Line.Sequence())},
 	} {
 		fmt.Fprintf(&script, s.set, "__ahem_"+variable[0], s.quote(variable[1]))

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	_ "modernc.org/sqlite"
+
+	"ahem/internal/record"
 )
 
 const (
@@ -202,7 +204,10 @@ func TestDiskFull(t *testing.T) {
 		if err := syscall.Mount("tmpfs", disk, "tmpfs", 0, "size=2m"); err != nil {
 			t.Fatalf("this test mounts a small disk, so it needs root: %v", err)
 		}
-		t.Cleanup(func() { _ = syscall.Unmount(disk, syscall.MNT_DETACH) })
+		t.Cleanup(func() {
+			h.ahem("uninstall")
+			_ = syscall.Unmount(disk, syscall.MNT_DETACH)
+		})
 		h.env["XDG_RUNTIME_DIR"], h.env["XDG_STATE_HOME"] = disk, disk+"/state"
 		must(t, os.MkdirAll(disk+"/data", 0o700))
 		must(t, os.Symlink(disk+"/data", h.dir+"/.local/share/ahem"))
@@ -250,7 +255,7 @@ func TestSpoolIsWipedAndGoesWithItsShell(t *testing.T) {
 		term.wantQuiet("fleeting")
 		spool := h.find("run/ahem-*/*." + s.name())
 		eventually(t, patience, func() string {
-			return unless(!strings.Contains(h.read(spool)+h.read(spool+"-scratch"), "fleeting"), "the spool still holds the command")
+			return unless(!strings.Contains(h.read(spool)+h.read(record.Spool(spool).Scratch()), "fleeting"), "the spool still holds the command")
 		})
 		term.close()
 		eventually(t, patience+3*time.Second, func() string {

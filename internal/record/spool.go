@@ -47,15 +47,18 @@ func (s Spool) Session() string {
 	return strings.TrimSuffix(filepath.Base(string(s)), filepath.Ext(string(s)))
 }
 
-// Scratch is the file through which bash and zsh read the output of their own builtins without a fork.
-func (s Spool) Scratch() string { return string(s) + "-scratch" }
+// Scratch is the file through which bash and zsh read the output of their own builtins without a fork. It is
+// in a folder of its own, so that writing it does not wake the daemon.
+func (s Spool) Scratch() string {
+	return filepath.Join(filepath.Dir(string(s)), "scratch", s.Session())
+}
 
 // Create makes whatever is missing of the spool's files. Hooks never do, since theirs would be readable by others.
 func (s Spool) Create() error {
 	if err := config.MakePrivate(filepath.Dir(string(s))); err != nil {
 		return err
 	}
-	if s.Shell() != "fish" {
+	if s.Shell() != "fish" && config.MakePrivate(filepath.Dir(s.Scratch())) == nil {
 		scratch, err := os.OpenFile(s.Scratch(), os.O_CREATE|os.O_WRONLY, 0o600)
 		if err != nil {
 			return err

@@ -12,7 +12,7 @@ const (
 	rawHead = 16 << 10
 	rawTail = 64 << 10
 	// searchLimit bounds the time that a flood of output can cost. Past it only the tail is kept.
-	searchLimit = 32 << 20
+	searchLimit = 2 << 20
 	// longestMode is the length of the longest sequence that Write acts on.
 	longestMode = len("\x1b[?1049h")
 )

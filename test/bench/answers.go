@@ -25,7 +25,7 @@ func quickFixes() {
 	s.run("vorp ship --renew")
 	row("a fix with no model", "? and Enter", "ahem fix --json", "pay-respects", "thefuck", "of pay-respects", "of thefuck")
 	for _, c := range []struct{ name, failed, fix string }{
-		{"program", "mkdri made", "mkdir"}, {"subcommand", "git stauts", "status"}, {"flag", "rm reports", "-r"},
+		{"program", "mkdri made", "mkdir"}, {"subcommand", "git stauts", "status"}, {"flag", "cp reports copy", "-r"},
 		{"missing step", "mkdir a/b/c", "-p"}, {"memory", "vorp ship", "--renew"},
 	} {
 		failing := h.command("bash", "-c", "PATH=$PATH:~/bin; "+c.failed)

@@ -16,7 +16,7 @@ import (
 )
 
 func perCommand() {
-	row("added to one command", "ahem", "processes", "atuin", "processes", "/bin/true", "of atuin", "of /bin/true")
+	row("added to one command", "ahem", "forks", "atuin", "forks", "/bin/true", "of atuin", "of /bin/true")
 	for _, shell := range record.Shells {
 		var trials []func() time.Duration
 		var processes []string
@@ -56,7 +56,7 @@ func countProcesses(s *session, trial func() time.Duration) string {
 		pid = strings.TrimSpace(string(must(exec.Command("pgrep", "-P", pid, "-x", filepath.Base(s.process.Path)).Output())))
 	}
 	log := filepath.Join(scratch, "trace")
-	strace := exec.Command("strace", "-f", "-o", log, "-e", "trace=fork,vfork,clone,clone3", "-p", pid)
+	strace := exec.Command("strace", "-o", log, "-e", "trace=fork,vfork,clone,clone3", "-p", pid)
 	attached := bufio.NewReader(must(strace.StderrPipe()))
 	check(strace.Start())
 	must(attached.ReadString('\n'))
@@ -66,7 +66,7 @@ func countProcesses(s *session, trial func() time.Duration) string {
 	check(strace.Process.Signal(os.Interrupt))
 	_ = strace.Wait()
 	trace := string(must(os.ReadFile(log)))
-	calls := len(regexp.MustCompile(`(?m)^\d+ +(v?fork|clone3?)\(`).FindAllString(trace, -1))
+	calls := len(regexp.MustCompile(`(?m)^(v?fork|clone3?)\(`).FindAllString(trace, -1))
 	return fmt.Sprint(float64(calls-strings.Count(trace, "CLONE_THREAD")) / commands)
 }
 
@@ -76,7 +76,7 @@ func shellStart() {
 		for _, rc := range []struct {
 			name, text string
 			rounds     int
-		}{{"empty rc", "", 60}, {"300 ms rc", "sleep 0.3", 15}} {
+		}{{"empty rc", "", 41}, {"300 ms rc", "sleep 0.3", 11}} {
 			var trials []func() time.Duration
 			for _, tool := range []string{"", "ahem", "atuin"} {
 				trials = append(trials, nil)

@@ -108,7 +108,7 @@ func (h *home) open(shell string) *session {
 
 // await reads until each text has come, in turn.
 func (s *session) await(texts ...string) {
-	alarm := time.AfterFunc(5*time.Minute, func() { log.Panicf("%q never came", texts) })
+	alarm := time.AfterFunc(90*time.Second, func() { log.Panicf("%q never came", texts) })
 	defer alarm.Stop()
 	for kept := 0; len(texts) > 0; {
 		seen := s.buffer[:kept+must(s.pty.Read(s.buffer[kept:]))]
