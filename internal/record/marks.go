@@ -76,12 +76,15 @@ func WithoutMarks(data []byte) []byte {
 }
 
 func cutMark(data []byte) (before []byte, mark Mark, after []byte, found bool) {
-	for at := 0; ; at += len(MarkPrefix) {
-		i := bytes.Index(data[at:], []byte(MarkPrefix))
+	for at := 0; ; at++ {
+		// Coloured output is full of ESC, so the search is for what follows it.
+		i := bytes.Index(data[min(at+1, len(data)):], []byte(MarkPrefix[1:]))
 		if i < 0 {
 			return nil, Mark{}, nil, false
 		}
-		at += i
+		if at += i; data[at] != MarkPrefix[0] {
+			continue
+		}
 		body, _, ended := bytes.Cut(data[at+len(MarkPrefix):min(len(data), at+maxMark)], []byte("\a"))
 		if mark, ok := parseMark(string(body)); ended && ok {
 			return data[:at], mark, data[at+len(MarkPrefix)+len(body)+1:], true

@@ -45,7 +45,7 @@ func (c *Capture) Write(data []byte) (int, error) {
 
 func (c *Capture) scan(data []byte) {
 	for {
-		i := bytes.Index(data, []byte("\x1b[?"))
+		i := indexMode(data)
 		if i < 0 {
 			c.keep(data)
 			return
@@ -60,6 +60,19 @@ func (c *Capture) scan(data []byte) {
 			c.keep(data[i:end])
 		}
 		data = data[end:]
+	}
+}
+
+// indexMode finds ESC [ ? by its last byte, since coloured output is full of the first two.
+func indexMode(data []byte) int {
+	for at := 0; ; at++ {
+		i := bytes.IndexByte(data[at:], '?')
+		if i < 0 {
+			return -1
+		}
+		if at += i; bytes.HasSuffix(data[:at], []byte("\x1b[")) {
+			return at - 2
+		}
 	}
 }
 

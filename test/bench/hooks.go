@@ -20,23 +20,28 @@ func perCommand() {
 	for _, shell := range record.Shells {
 		var trials []func() time.Duration
 		var processes []string
-		for _, tool := range []string{"", "ahem", "atuin", "true"} {
+		for _, tool := range []string{"", "ahem", "atuin", "true", "hooks"} {
 			trial, started, done := commandTrial(shell, tool)
 			defer done()
 			trials, processes = append(trials, trial), append(processes, started)
 		}
 		times := medians(15, 20, trials...)
 		ours, atuin, bare := added(times[1], times[0]), added(times[2], times[0]), added(times[3], times[0])
+		alone := added(times[4], times[0])
+		row(shell+", the hooks alone", alone, processes[4], atuin, processes[2], bare, ratio(alone, atuin, 1.0/30), ratio(alone, bare, 0.75))
 		row(shell+", with the relay", ours, processes[1], atuin, processes[2], bare, ratio(ours, atuin, 1.0/30), ratio(ours, bare, 0.75))
 	}
 }
 
 func commandTrial(shell, tool string) (trial func() time.Duration, processes string, done func()) {
 	h, command := withShell(shell, tool, ""), "true"
-	if h == nil {
+	switch {
+	case h == nil:
 		return nil, "-", func() {}
-	} else if tool == "true" {
+	case tool == "true":
 		command = "/bin/true"
+	case tool == "hooks":
+		h = withShell(shell, "ahem", "", "AHEM_CAPTURE=off")
 	}
 	s := h.open(shell)
 	s.run(command)
