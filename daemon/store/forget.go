@@ -38,8 +38,11 @@ func (s *Store) Forget(selection wire.Selection) (count int, err error) {
 		if err != nil {
 			return err
 		}
-		deleted, err := result.RowsAffected()
+		deleted, _ := result.RowsAffected()
 		count = int(deleted)
+		// The index holds deleted text until it is merged. FTS5's secure-delete would spare that, but costs 13 ms
+		// for each row of a large record, which retention cannot afford.
+		_, err = tx.Exec(`INSERT INTO commands_text (commands_text) VALUES ('optimize')`)
 		return err
 	})
 	if err != nil {
@@ -77,11 +80,12 @@ func (s *Store) Prune(cutoff time.Time, keep int) (more bool, err error) {
 			return err
 		}
 		deleted, _ := result.RowsAffected()
-		more = deleted == pruneStep
-		if _, err := tx.Exec(`UPDATE commands SET output = '', captured = 0 WHERE captured AND id IN
-			(SELECT id FROM commands WHERE failed ORDER BY id DESC LIMIT ? OFFSET ?)`, 10*pruneStep, keptOutputs); err != nil {
+		if result, err = tx.Exec(`UPDATE commands SET output = '', captured = 0 WHERE id IN
+			(SELECT id FROM commands WHERE failed AND captured ORDER BY id DESC LIMIT ? OFFSET ?)`, pruneStep, keptOutputs); err != nil {
 			return err
 		}
+		emptied, _ := result.RowsAffected()
+		more = deleted == pruneStep || emptied == pruneStep
 		_, err = tx.Exec(`DELETE FROM lessons WHERE learned_at < ? OR id IN
 			(SELECT id FROM lessons ORDER BY learned_at DESC LIMIT -1 OFFSET ?)`, cutoff.UnixMilli(), keptLessons)
 		return err

@@ -22,7 +22,6 @@ CREATE INDEX failures ON commands (id) WHERE failed;
 CREATE INDEX questions ON commands (id) WHERE counter IS NULL;
 
 CREATE VIRTUAL TABLE commands_text USING fts5 (text, output, content = commands, content_rowid = id, tokenize = trigram, columnsize = 0);
-INSERT INTO commands_text (commands_text, rank) VALUES ('secure-delete', 1);
 CREATE TRIGGER command_added AFTER INSERT ON commands BEGIN
 	INSERT INTO commands_text (rowid, text, output) VALUES (new.id, new.text, new.output);
 END;

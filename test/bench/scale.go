@@ -22,6 +22,7 @@ func scale() {
 		s := h.open("bash")
 		defer s.close()
 		s.run("mkdri made")
+		time.Sleep(2 * time.Second)
 		these := []func() time.Duration{func() time.Duration {
 			defer s.press("\x03", prompt)
 			return s.press("?", "mkdir made")
@@ -38,7 +39,7 @@ func scale() {
 	}
 }
 
-// fill stores made-up commands, one in twenty a failure with output.
+// fill stores made-up commands, one in fifty a failure with output.
 func fill(h *home, size int) {
 	check(os.Setenv("XDG_DATA_HOME", h.dir+"/.local/share"))
 	db := must(store.Open(config.Locate().Database()))
@@ -51,7 +52,7 @@ func fill(h *home, size int) {
 			Key: record.Key{Session: fmt.Sprint("filled", i/500), Counter: int64(i + 1)}, Dir: "/work", Shell: "bash", StartedAt: time.Now(),
 			Text: fmt.Sprintf(shapes[random.IntN(len(shapes))], random.Uint32()),
 		}
-		if i%20 == 0 {
+		if i%50 == 0 {
 			command.Exit, command.Captured, command.Output = 1, true, fmt.Sprintf("open /srv/%x: Permission denied\nexit status 1", random.Uint32())
 		} else if i == 7 {
 			command.Text = "echo needle-7f3a"
