@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -63,6 +64,15 @@ func modelAnswers() {
 		"sort -k data.csv", "date +%F -d 'yesterday noonish'", "cut -f1 -c2 data.csv", "seq 1 two", "expr 4 +", "tr a-z < data.csv",
 		"head -n many app.log", "printf '%d\\n' abc", "split -l 0 data.csv",
 	}
+	failures = append(failures, "seq -f %q 3", "fold -w wide app.log", "od -t q app.log", "paste -d", "numfmt --to=iec lots", "nl -b z app.log",
+		"truncate -s big app.log", "join data.csv", "shuf -i 9-1")
+	// Only failures that reach the model count.
+	failures = slices.DeleteFunc(failures, func(command string) bool {
+		output, _ := h.command("bash", "-c", command).CombinedOutput()
+		sent := must(h.command(ahem, "fix", "--dry-run", "--command", command, "--output-file", h.write("output", string(output))).Output())
+		return strings.HasPrefix(string(sent), "Nothing")
+	})
+	failures = failures[:min(len(failures), 8)]
 	requests := []string{
 		"count the lines of data.csv", "which ports are listening", "sort data.csv by size keeping the header", "make app.log read-only",
 		"lines with error in app.log, numbered", "how much room is left on this disk", "pack the logs into logs.tgz",
@@ -85,8 +95,8 @@ func modelAnswers() {
 		return bare(host, name, "Give one shell command for this, and one sentence about it: "+request)
 	})
 	row("with "+name+" loaded", "ahem", "a bare prompt", "ratio")
-	row("? to a fix, 3 s after the error", fixes, bareFixes, ratio(fixes, bareFixes, 0.5))
-	row("ahem ask", asks, bareAsks, ratio(asks, bareAsks, 1))
+	row(fmt.Sprintf("? to a model's fix, 3 s after the error (%d cases)", len(failures)-1), fixes, bareFixes, ratio(fixes, bareFixes, 0.5))
+	row("ahem ask, recipes included", asks, bareAsks, ratio(asks, bareAsks, 1))
 }
 
 // each is the median over the cases, after a first one that warms the model.
