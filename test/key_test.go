@@ -148,8 +148,12 @@ func TestQuestionsAreRememberedAndRecalled(t *testing.T) {
 		term.typeText("?and why is it afraid\r")
 		term.await("afraid\n  A grue is a monster of the dark.\n$")
 		wantContains(t, model.asked()[len(model.asked())-1], "what is a grue", "and why is it afraid")
+		wantEqual(t, len(h.log("what is a grue")), 1)
+		term.typeText("?  why hide\r")
+		term.await("hide\n  A grue is a monster of the dark.\n$")
+		wantEqual(t, len(h.log("why hide")), 0)
 		term.openPrompt()
-		term.press("C-p", "C-p", "C-n")
+		term.press("C-p", "C-p", "C-p", "C-n")
 		eventually(t, patience, func() string {
 			return unless(strings.HasSuffix(term.screen(), "? and why is it afraid"), "not recalled:\n%s", term.screen())
 		})

@@ -74,7 +74,9 @@ type session struct {
 	// taking says that the answer goes on the line as soon as it is there, and impatient that keys came meanwhile.
 	taking, impatient bool
 	confirming        bool
-	result            *Result
+	// spaced says that the space which people type after the ? has come. Only a second one hides the question.
+	spaced bool
+	result *Result
 }
 
 // search is a call of Answer that is under way.
@@ -259,6 +261,8 @@ func (s *session) press(pressed key) {
 		s.impatient = true
 	case empty && pressed.name == "" && pressed.text == s.Literal && s.Literal != "":
 		s.result = &Result{Line: s.Literal, Chosen: -1}
+	case empty && pressed.text == " " && !s.spaced:
+		s.spaced = true
 	case pressed.name == "enter" || pressed.name == "next":
 		s.submit(pressed.name == "enter")
 	case pressed.name == "previous":

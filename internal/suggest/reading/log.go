@@ -66,9 +66,9 @@ func digest(document Document, question string) (Part, string) {
 		}
 		fmt.Fprintf(&text, ": %s\n", k.text)
 	}
-	fmt.Fprintf(&text, "The last lines:\n%s", strings.Join(tail, "\n"))
+	fmt.Fprintf(&text, "\nIt ends with:\n%s", strings.Join(tail, "\n"))
 	return Part{document.Name + ", its errors and its end", text.String()}, fmt.Sprintf(
-		"Of the %d lines in %s, only the last %d and one each of %d of its %d kinds of error or matching line were read; the rest was left out.",
+		"Of the %d lines in %s, only %d from its end and %d of its %d kinds of error or matching line were read; the rest was left out.",
 		total, document.Name, len(tail), chosen, len(kinds))
 }
 
@@ -123,11 +123,18 @@ func shown(line string) string {
 	return line
 }
 
+// tailOf leaves out repeats, which a small model would go on repeating.
 func tailOf(text string, tokens int) (lines []string) {
-	for text = strings.TrimRight(text, "\r\n"); text != "" && tokens > 0; {
+	const lookBack = 100
+	shapes := map[string]bool{}
+	text = strings.TrimRight(text, "\r\n")
+	for seen := 0; text != "" && tokens > 0 && seen < lookBack; seen++ {
 		start := strings.LastIndexByte(text, '\n')
 		line := shown(text[start+1:])
-		lines, text, tokens = append(lines, line), text[:max(0, start)], tokens-Tokens(line)
+		text = text[:max(0, start)]
+		if shape := string(shapeOf(nil, line)); !shapes[shape] {
+			shapes[shape], lines, tokens = true, append(lines, line), tokens-Tokens(line)
+		}
 	}
 	slices.Reverse(lines)
 	return lines
