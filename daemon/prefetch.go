@@ -41,7 +41,7 @@ func (d *daemon) prefetch(s *shell, failure *command) {
 		return
 	}
 	ollama, env := d.ollama(failure.env), failure.env
-	engine := suggest.Engine{Model: recording{d, ollama}, Memory: ownMemory{d, s, env}, RecipeDir: d.paths.Recipes(), CacheDir: d.paths.Cache}
+	engine := suggest.Engine{Model: recording{d, ollama}, Strong: ollama.Strong, Memory: ownMemory{d, s, env}, RecipeDir: d.paths.Recipes(), CacheDir: d.paths.Cache}
 	request := suggest.Request{Machine: suggest.MachineOf(*open, env), Failure: open, Recent: recent, Candidates: 1}
 	d.startJob(s, func(ctx context.Context) {
 		if ollama.Remote(ctx) == "" && !onBattery() && ollama.Loaded(ctx) && prompt.Customise(d.paths) == nil {

@@ -63,7 +63,7 @@ func TestRealReadingAndSlashCommands(t *testing.T) {
 	t.Log(answer)
 
 	prose := strings.Repeat("The boats go slowly down the river to the sea, and come back in spring.\n\n", 60)
-	answer = h.ok("ask", "--file", h.write("tale.txt", prose+"The keeper of the lock is a heron called Ash.\n\n"+prose), "what is the keeper of the lock called?")
+	answer = h.ok("ask", "--file", h.write("tale.txt", prose+"The keeper of the lock is a heron called Ash.\n\n"+prose), "which bird is the keeper of the lock, and what is its name?")
 	wantContains(t, answer, "Ash")
 
 	h.write("work/greet.py", "print('hello')\n")

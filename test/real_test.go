@@ -3,6 +3,7 @@ package test
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -29,9 +30,12 @@ func (term *terminal) awaitSuggestion(limit time.Duration) (command string) {
 	term.t.Helper()
 	eventually(term.t, limit, func() string {
 		screen := term.screen()
-		line, atPrompt := strings.CutPrefix(screen[strings.LastIndexByte(screen, '\n')+1:], "$ ")
-		command = line
-		return unless(atPrompt && !strings.HasPrefix(line, "?"), "nothing on the line:\n%s", screen)
+		// The explanation above the line tells it from the echo of keys typed ahead.
+		found := regexp.MustCompile(`(?:^|\n)\?.*(?:\n  .*|\n)+\n\$ (\S.*)$`).FindStringSubmatch(screen)
+		if found != nil {
+			command = found[1]
+		}
+		return unless(found != nil, "nothing on the line:\n%s", screen)
 	})
 	return command
 }
@@ -58,7 +62,8 @@ func TestRealModelFromFailureToLine(t *testing.T) {
 			term.enter()
 			wantEqual(t, h.log("-n", "1")[0].Exit, 0)
 
-			term.typeText("? find files over 100 MB here\r")
+			term.openPrompt()
+			term.typeText(" find files over 100 MB here\r")
 			term.awaitSuggestion(modelPatience)
 			wantEqual(t, h.log("-n", "1")[0].Question, true)
 			found := term.run("")

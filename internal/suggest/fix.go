@@ -46,9 +46,9 @@ func (e *Engine) Fix(ctx context.Context, request Request) (Answer, error) {
 	if f.answer.Empty() && diagnosis.Cause != "" {
 		f.conclude(diagnosis.Cause, causeConfidence)
 	}
-	// A model adds to a known cause only when it can be shown the source, and an answer stands without it.
+	// A model adds to a known cause only when it can be shown the source and is not a small one, and an answer stands without it.
 	answered := diagnosis.InSource && len(f.Rejected) == 0 || len(f.answer.Candidates) > 0
-	if e.Model != nil && (!answered || diagnosis.Lines != nil || f.Candidates > 1) {
+	if e.Model != nil && (!answered || diagnosis.Lines != nil && (diagnosis.Cause == "" || e.strong(ctx)) || f.Candidates > 1) {
 		if err := f.fromModel(ctx, e, diagnosis); err != nil && (!answered || !errors.Is(err, model.ErrUnavailable)) {
 			return f.answer, err
 		}

@@ -130,8 +130,12 @@ func TestFixPointsAtTheSourceAndStreams(t *testing.T) {
 	request := failing(t, "python3 a.py", "  File \"a.py\", line 2, in <module>\nZeroDivisionError: division by zero", "a.py", "n = 0\nprint(1 / n)\n")
 	var shown []string
 	request.OnText = func(text string) { shown = append(shown, text) }
-	chat := &fixModel{replies: []string{"Here n is zero.\n```sh\ncat a.py\n```"}}
-	answer, err := (&Engine{Model: chat}).Fix(t.Context(), request)
+	chat := &fixModel{replies: []string{"Here n is zero."}}
+	if small, err := (&Engine{Model: chat}).Fix(t.Context(), request); err != nil || small.Location == nil || len(chat.requests) > 0 {
+		t.Fatalf("a small model was asked about a known cause: %+v, %v", small, err)
+	}
+	shown = nil
+	answer, err := (&Engine{Strong: func(context.Context) bool { return true }, Model: chat}).Fix(t.Context(), request)
 	if err != nil || answer.Candidates != nil || answer.Location == nil || *answer.Location != (Location{"a.py", 2}) {
 		t.Fatalf("got %+v, %v", answer, err)
 	}

@@ -47,14 +47,18 @@ func readingPrompt(name string, request Request, part reading.Part) []model.Mess
 
 func (e *Engine) takeNotes(ctx context.Context, request Request, parts []reading.Part, progress func(string)) (notes []reading.Part, err error) {
 	// Several notes fit a window, so each round leaves fewer parts.
-	const noteTokens, noteBytes = 120, 600
+	const noteTokens, noteBytes = 120, 500
 	for i, part := range parts {
 		progress(fmt.Sprintf("reading part %d of %d", i+1, len(parts)))
 		reply, err := e.Model.Chat(ctx, model.Request{Messages: readingPrompt("read-part", request, part), MaxTokens: noteTokens}, nil)
 		if err != nil {
 			return nil, err
 		}
-		if note := shortened(withoutThinking(reply.Text), noteBytes); note != "" && !strings.EqualFold(strings.Trim(note, "."), "nothing") {
+		note := shortened(withoutThinking(reply.Text), noteBytes)
+		if strings.EqualFold(strings.Trim(note, "."), "nothing") {
+			note = ""
+		}
+		if note = strings.TrimSpace(note + "\n" + reading.Quote(part.Text, request.Question)); note != "" {
 			notes = append(notes, reading.Part{Name: "Notes on " + strings.TrimPrefix(part.Name, "Notes on "), Text: note})
 		}
 	}

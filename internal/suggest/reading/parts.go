@@ -125,3 +125,20 @@ func nearest(text string, spans []span, question string, count int) []span {
 	slices.SortFunc(best, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	return best
 }
+
+// Quote returns the sentence of a text that holds the most of a question's words, if any holds over half of them. It
+// goes beside the model's note on a part, from which a small model often leaves out the very fact.
+func Quote(text, question string) (best string) {
+	words := keywords(question)
+	most := len(words) / 2
+	for line := range strings.Lines(text) {
+		for sentence := range strings.SplitAfterSeq(line, ". ") {
+			lower := strings.ToLower(sentence)
+			held := len(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !strings.Contains(lower, word) }))
+			if held > most && len(sentence) <= longLine {
+				best, most = strings.TrimSpace(sentence), held
+			}
+		}
+	}
+	return best
+}
