@@ -1,7 +1,7 @@
 package config
 
 import (
-	"reflect"
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -9,7 +9,7 @@ import (
 func TestExampleHoldsTheDefaults(t *testing.T) {
 	var config Config
 	err := decode(Example, &config)
-	if config.Ignore, config.Advisors = nil, nil; err != nil || !reflect.DeepEqual(config, Default(Paths{})) {
+	if err != nil || fmt.Sprint(config) != fmt.Sprint(Default(Paths{})) {
 		t.Errorf("%+v, %v", config, err)
 	}
 }
