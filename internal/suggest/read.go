@@ -58,7 +58,10 @@ func (e *Engine) takeNotes(ctx context.Context, request Request, parts []reading
 		if strings.EqualFold(strings.Trim(note, "."), "nothing") {
 			note = ""
 		}
-		if note = strings.TrimSpace(note + "\n" + reading.Quote(part.Text, request.Question)); note != "" {
+		if quote := reading.Quote(part.Text, request.Question); quote != "" {
+			note = strings.TrimSpace(note + "\nThe text's own words: " + strings.TrimPrefix(quote, "The text's own words: "))
+		}
+		if note != "" {
 			notes = append(notes, reading.Part{Name: "Notes on " + strings.TrimPrefix(part.Name, "Notes on "), Text: note})
 		}
 	}

@@ -126,11 +126,11 @@ func nearest(text string, spans []span, question string, count int) []span {
 	return best
 }
 
-// Quote returns the sentence of a text that holds the most of a question's words, if any holds over half of them. It
+// Quote returns the sentence of a text that holds the most of a question's words, if any holds half of them. It
 // goes beside the model's note on a part, from which a small model often leaves out the very fact.
 func Quote(text, question string) (best string) {
 	words := keywords(question)
-	most := len(words) / 2
+	most := max(0, len(words)-1) / 2
 	for line := range strings.Lines(text) {
 		for sentence := range strings.SplitAfterSeq(line, ". ") {
 			lower := strings.ToLower(sentence)
