@@ -154,10 +154,11 @@ func TestKittyKeyAsksAboutAnotherHost(t *testing.T) {
 	h := kittyHome(t, "bash", "color3 #c8b400")
 	model := h.standIn(fenced("The unit is stopped.", "far-away start \\\n  web"))
 	// It stands for ssh: nothing that runs in it reaches the hooks.
-	h.program("remote", `echo 'web: unit is stopped, password=hunter2hunter2'; touch ~/connected; read -r line; echo "$line" >~/typed`)
+	h.program("remote", `echo 'web: unit is stopped, password=hunter2hunter2'; printf '\033[48;2;0;0;200m    \033[m\n'; read -r line; echo "$line" >~/typed`)
 	w := h.kitty("bash")
 	w.typeText("remote\r")
-	eventually(t, patience, func() string { return unless(h.exists("connected"), "not connected") })
+	// Only the screen shows that kitty has taken the output in.
+	w.awaitColour("#0000c8", true)
 	w.xdotool("key", "ctrl+shift+i")
 	// The risk's label is in that colour.
 	w.awaitColour("#c8b400", true)
