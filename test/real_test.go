@@ -41,13 +41,14 @@ func (term *terminal) awaitSuggestion(limit time.Duration) (command string) {
 }
 
 func TestRealModelFromFailureToLine(t *testing.T) {
-	for i, s := range shells() {
-		t.Run(s.name(), func(t *testing.T) {
+	for i := range 2 * len(shells()) {
+		s, from := shells()[i/2], []source{tap, relay}[i%2]
+		t.Run(s.name()+"/"+string(from), func(t *testing.T) {
 			h := newHome(t)
 			h.realModel()
 			h.write("work/mean.py", "def mean(values):\n    return sum(values) / len(values)\n\nprint(mean([]))\n")
 			must(t, h.command("sh", "-c", "tar -cJf code.tar.gz mean.py && truncate -s 150M big.bin").Run())
-			term := h.open(s, []source{tap, relay}[i%2])
+			term := h.open(s, from)
 
 			term.run("python3 mean.py")
 			wantContains(t, h.failure().Output, "ZeroDivisionError")
@@ -64,7 +65,7 @@ func TestRealModelFromFailureToLine(t *testing.T) {
 
 			term.openPrompt()
 			term.typeText(" find files over 100 MB here\r")
-			term.awaitSuggestion(modelPatience)
+			term.awaitWithin(modelPatience, "\n$ find ")
 			wantEqual(t, h.log("-n", "1")[0].Question, true)
 			found := term.run("")
 			wantContains(t, found, "big.bin")
