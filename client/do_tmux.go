@@ -22,13 +22,10 @@ type paneAction func(ctx context.Context, name, text string, out io.Writer) (tmu
 func (b *toolbox) tmuxTools() []agent.Tool {
 	return []agent.Tool{
 		b.tmuxTool("tmux_run", "run a long command in a lasting shell", []string{"name", "command"}, "",
-			b.starting(func(ctx context.Context, pane *tmux.Pane, command string, out io.Writer) (tmux.Outcome, error) {
-				return pane.Run(ctx, command, paneWait, out)
+			b.starting(func(ctx context.Context, name, command string, out io.Writer) (tmux.Outcome, error) {
+				return b.panes.Execute(ctx, name, command, paneWait, out)
 			})),
-		b.tmuxTool("tmux_repl", "start an interactive program", []string{"name", "command"}, "",
-			b.starting(func(ctx context.Context, pane *tmux.Pane, program string, out io.Writer) (tmux.Outcome, error) {
-				return pane.StartREPL(ctx, program, out)
-			})),
+		b.tmuxTool("tmux_repl", "start an interactive program", []string{"name", "command"}, "", b.starting(b.panes.StartREPL)),
 		b.tmuxTool("tmux_send", "send it input", []string{"name", "text"}, check.Unknown,
 			func(ctx context.Context, name, text string, out io.Writer) (tmux.Outcome, error) {
 				return b.panes.Send(ctx, name, text, paneWait, out)
@@ -72,18 +69,14 @@ func (b *toolbox) tmuxTool(name, description string, parameters []string, risk c
 }
 
 // starting notes the pane, so that an interrupt can stop what was started there.
-func (b *toolbox) starting(start func(context.Context, *tmux.Pane, string, io.Writer) (tmux.Outcome, error)) paneAction {
+func (b *toolbox) starting(start paneAction) paneAction {
 	return func(ctx context.Context, name, text string, out io.Writer) (tmux.Outcome, error) {
-		_, missing := b.panes.Find(ctx, name)
-		pane, err := b.panes.Open(ctx, name)
-		if err != nil {
-			return tmux.Outcome{}, err
-		} else if missing != nil {
-			b.opened = append(b.opened, pane)
-		}
-		outcome, err := start(ctx, pane, text, out)
-		if outcome.Running {
-			b.busy = append(b.busy, pane)
+		existed := b.panes.Has(name)
+		outcome, err := start(ctx, name, text, out)
+		if !existed {
+			b.opened = append(b.opened, name)
+		} else if outcome.Running {
+			b.busy = append(b.busy, name)
 		}
 		return outcome, err
 	}

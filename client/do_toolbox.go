@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"fmt"
+	"io"
 	"strings"
 	"syscall"
 
@@ -25,13 +26,13 @@ type toolbox struct {
 	// shell is what this shell has been doing.
 	shell suggest.Request
 	panes tmux.Panes
-	// opened holds the panes that this task made, and busy those in which it started something.
-	opened, busy []*tmux.Pane
+	// opened holds the panes that this task made, and busy the others in which it started something.
+	opened, busy []string
 }
 
 func (a *app) newToolbox(ctx context.Context, settings config.Config, workspace sandbox.Workspace) *toolbox {
 	box := &toolbox{
-		settings: settings, workspace: workspace, panes: tmux.Own(settings.Paths), shell: suggest.Request{Machine: thisMachine()},
+		settings: settings, workspace: workspace, panes: ownPanes(), shell: suggest.Request{Machine: thisMachine()},
 		gate: agent.Gate{Machine: thisMachine(), Settings: settings.Do}, kernel: newKernel(settings, workspace.Output, workspace),
 	}
 	box.gate.Machine.Shell = "bash"
@@ -68,10 +69,10 @@ func (b *toolbox) clear(ctx context.Context) {
 	if ctx.Err() == nil {
 		return
 	}
-	for _, pane := range b.busy {
-		_ = pane.Interrupt(context.WithoutCancel(ctx))
+	for _, name := range b.busy {
+		_, _ = b.panes.Interrupt(context.WithoutCancel(ctx), name, io.Discard)
 	}
-	for _, pane := range b.opened {
-		_ = pane.Kill(context.WithoutCancel(ctx))
+	for _, name := range b.opened {
+		_ = b.panes.KillPane(context.WithoutCancel(ctx), name)
 	}
 }

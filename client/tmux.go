@@ -14,12 +14,13 @@ import (
 	"ahem/internal/config"
 	"ahem/internal/termtext"
 	"ahem/internal/tmux"
+	"ahem/internal/wire"
 )
 
 // statusRunning is that of timeout(1).
 const statusRunning = 124
 
-func ownPanes() tmux.Panes { return tmux.Own(config.Locate()) }
+func ownPanes() tmux.Panes { return tmux.Own(config.Locate(), wire.Binary(), "tmux", "keep") }
 
 func (a *app) tmuxVerb() *cobra.Command {
 	verb := &cobra.Command{
@@ -30,7 +31,7 @@ func (a *app) tmuxVerb() *cobra.Command {
   ahem tmux repl py; ahem tmux send py 'print(6 * 7)'`,
 		Args: cobra.NoArgs, RunE: func(verb *cobra.Command, _ []string) error { return verb.Help() },
 	}
-	verb.AddCommand(a.tmuxRunVerb(), a.tmuxREPLVerb(), a.tmuxSendVerb(), a.tmuxReadVerb(), a.tmuxListVerb(), a.tmuxKillVerb(), a.tmuxAttachVerb())
+	verb.AddCommand(a.tmuxRunVerb(), a.tmuxREPLVerb(), a.tmuxSendVerb(), a.tmuxReadVerb(), a.tmuxListVerb(), a.tmuxKillVerb(), a.tmuxAttachVerb(), a.tmuxKeepVerb())
 	return verb
 }
 
@@ -138,7 +139,7 @@ func (a *app) tmuxSendVerb() *cobra.Command {
 	verb.RunE = func(verb *cobra.Command, args []string) error {
 		ctx := verb.Context()
 		if *interrupt {
-			_, err := a.inPane(func(out io.Writer) (tmux.Outcome, error) { return ownPanes().Stop(ctx, args[0], out) })
+			_, err := a.inPane(func(out io.Writer) (tmux.Outcome, error) { return ownPanes().Interrupt(ctx, args[0], out) })
 			return err
 		}
 		code, err := a.textOrInput(ctx, args[1:])

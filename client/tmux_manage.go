@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"strconv"
 	"strings"
+	"syscall"
 	"text/tabwriter"
 	"time"
 
@@ -14,6 +16,7 @@ import (
 
 	"ahem/internal/config"
 	"ahem/internal/termtext"
+	"ahem/internal/tmux"
 )
 
 func (a *app) tmuxListVerb() *cobra.Command {
@@ -62,6 +65,19 @@ func (a *app) tmuxAttachVerb() *cobra.Command {
 			attach := ownPanes().Command(context.WithoutCancel(verb.Context()), []string{"attach-session", "-t", "=" + session})
 			attach.Stdin, attach.Stdout, attach.Stderr, attach.Env = a.stdin, a.stdout, a.stderr, append(os.Environ(), "TMUX=")
 			return attach.Run()
+		},
+	}
+}
+
+func (a *app) tmuxKeepVerb() *cobra.Command {
+	return &cobra.Command{
+		Use: "keep SOCKET FOLDER TTY", Hidden: true, Short: "Serve a pane from its pipe",
+		Args: cobra.ExactArgs(3), Annotations: map[string]string{ownSignals: ""},
+		RunE: func(_ *cobra.Command, args []string) error {
+			closeInherited()
+			// Typing to a pane that has just closed must not skip the cleaning up.
+			signal.Ignore(syscall.SIGPIPE)
+			return tmux.Keep(a.stdin, a.stdout, args[0], args[1], args[2])
 		},
 	}
 }

@@ -90,7 +90,7 @@ func (b Backend) addTmuxTools(server *sdk.Server) {
 	addPaneTool(server, describe("tmux_send", "Give code to a REPL, or input to a running command, and get its output.", anything),
 		func(ctx context.Context, in sendInput, out io.Writer) (tmux.Outcome, error) {
 			if in.Interrupt {
-				return b.Panes.Stop(ctx, in.Name, out)
+				return b.Panes.Interrupt(ctx, in.Name, out)
 			}
 			return b.Panes.Send(ctx, in.Name, in.Text, in.wait(), out)
 		})

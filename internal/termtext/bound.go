@@ -122,6 +122,9 @@ func SessionEnd(text string) string {
 
 // Printable makes text safe to write to a terminal. Of the control characters it keeps newline and tab.
 func Printable(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return (r < ' ' || r > '~') && r != '\n' && r != '\t' }) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		if r != '\n' && r != '\t' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
 			return -1

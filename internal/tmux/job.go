@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"syscall"
 	"time"
 )
 
@@ -16,134 +15,171 @@ const (
 	startLimit = time.Minute
 	// settle is how long a pane must be silent before an unfinished line is taken for a question.
 	settle = 300 * time.Millisecond
+	// tick is how often a waiting call looks at the clock.
+	tick = 50 * time.Millisecond
 )
 
-// Forever is a time to wait that sets no limit.
-const Forever = time.Duration(1 << 62)
+const (
+	enter     = "\r"
+	controlC  = "\x03"
+	clearLine = "\x05\x15"
+)
 
-// Outcome says where things stood when a call stopped waiting.
-type Outcome struct {
-	Running bool `json:"running"`
-	// Exit is the status of what has ended.
-	Exit int `json:"exit"`
+// answer serves a call, and passes on all its output.
+func (k *keeper) answer(ctx context.Context, c *call) (Outcome, error) {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	defer k.leave(ctx, c)
+	switch {
+	case k.closed:
+		return Outcome{}, errGone
+	case c.Verb == verbState:
+		return Outcome{Running: k.job}, nil
+	case c.Verb == verbRead:
+		return k.read(ctx, c)
+	case c.Verb == verbInterrupt:
+		k.press(controlC)
+		return k.read(ctx, c)
+	case c.Verb == verbRun:
+		return k.run(ctx, c)
+	case c.Verb == verbREPL:
+		return k.startREPL(ctx, c)
+	case c.Verb == verbSend:
+		return k.send(ctx, c)
+	}
+	return Outcome{}, fmt.Errorf("%s was started by an older ahem; end it with `ahem tmux kill %[1]s`", c.Name)
 }
 
-// Run has the shell run a command, and writes its output until it ends or the wait is over, which leaves it running.
-// When ctx ends, the command is interrupted.
-func (p *Pane) Run(ctx context.Context, command string, wait time.Duration, out io.Writer) (Outcome, error) {
-	return p.run(ctx, command, out, func(l *log) (Outcome, error) {
-		return p.follow(ctx, l, wait, func() bool { return !l.Job })
-	})
+// leave keeps for the next reader what a caller that has hung up did not get.
+func (k *keeper) leave(ctx context.Context, c *call) {
+	if k.joined[c] {
+		k.flush()
+		delete(k.joined, c)
+	}
+	if ctx.Err() != nil && len(k.unread.pieces) == 0 {
+		k.unread, c.output = c.output, backlog{}
+	}
+	for k.passOn(c) {
+	}
 }
 
-func (p *Pane) run(ctx context.Context, command string, out io.Writer, then func(*log) (Outcome, error)) (Outcome, error) {
-	busy := fmt.Errorf("%s is busy; wait with `ahem tmux read %[1]s --wait`, stop it with `ahem tmux send %[1]s --interrupt`, or use another name", p.Name)
-	unlock, err := lock(p.files+"/lock", syscall.LOCK_NB)
-	if errors.Is(err, syscall.EWOULDBLOCK) {
-		return Outcome{}, busy
-	} else if err != nil {
+// passOn writes some of a call's output, and reports whether there was any.
+func (k *keeper) passOn(c *call) bool {
+	text := c.output.take()
+	if text != "" {
+		k.mutex.Unlock()
+		defer k.mutex.Lock()
+		_, _ = io.WriteString(c.out, text)
+	}
+	return text != ""
+}
+
+// press reports no error: a pane that cannot be typed to is about to close.
+func (k *keeper) press(keys string) { _, _ = io.WriteString(k.keys, keys) }
+
+func (k *keeper) jobFile() string { return k.files + "/job" }
+
+// idle holds for a shell or a REPL that is back at its prompt.
+func (k *keeper) idle() bool { return !k.awaiting && (!k.job || k.dialect != "" && !k.code) }
+
+func (k *keeper) dropUnread() {
+	k.flush()
+	k.unread = backlog{}
+}
+
+func (k *keeper) run(ctx context.Context, c *call) (Outcome, error) {
+	if err := k.beginCommand(ctx, c); err != nil {
 		return Outcome{}, err
 	}
-	defer unlock()
-	l, err := p.openLog(out)
-	if err != nil {
-		return Outcome{}, err
-	}
-	defer l.close()
-	if l.skip(); l.Job {
-		return Outcome{}, busy
-	}
-	defer l.save()
-	l.cursor, l.pending = cursor{}, nil
-	if err := errors.Join(os.Truncate(l.file.Name(), 0), os.WriteFile(p.files+"/job", []byte(command+"\n"), 0o600)); err != nil {
-		return Outcome{}, err
+	return k.finish(ctx, c)
+}
+
+func (k *keeper) beginCommand(ctx context.Context, c *call) error {
+	if k.job || k.awaiting {
+		return fmt.Errorf("%s is busy; wait with `ahem tmux read %[1]s --wait`, stop it with `ahem tmux send %[1]s --interrupt`, or use another name", c.Name)
 	}
 	// With the &&, a last status of failure does not end a shell that has `set -e`.
-	if err := p.begin(ctx, l, `__ahem_start && :; builtin . "$__ahem_job"; __ahem_end`); err != nil {
-		return Outcome{}, err
-	}
-	return then(l)
+	return k.begin(ctx, c, `__ahem_start && :; builtin . "$__ahem_job"; __ahem_end`, func() bool { return !k.job })
 }
 
-// begin types a line in place of whatever has been typed so far, and waits for the start mark that it prints.
-func (p *Pane) begin(ctx context.Context, l *log, line string) error {
-	l.awaiting = true
-	if _, err := p.server.Run(ctx, p.keys("C-e", "C-u"), p.keys("-l", "--", line), p.keys("Enter")); err != nil {
-		return err
+// begin types a line that runs the call's text, in place of whatever has been typed so far, and waits for the start
+// mark that it prints.
+func (k *keeper) begin(ctx context.Context, c *call, line string, done func() bool) error {
+	err := os.WriteFile(k.jobFile(), append(c.Text, '\n'), 0o600)
+	if err == nil {
+		k.dropUnread()
+		k.awaiting = true
+		k.join(c, func() bool { return !k.awaiting && done() })
+		k.press(clearLine + line + enter)
+		if k.await(ctx, c, startLimit, func() bool { return !k.awaiting }); c.ended || !k.awaiting {
+			return nil
+		}
+		k.stopIfCancelled(ctx)
+		err = fmt.Errorf("%s did not take what was typed; look at it with `ahem tmux attach %[1]s`", c.Name)
 	}
-	inREPL := l.Job
-	if _, err := p.follow(ctx, l, startLimit, func() bool { return !l.awaiting || inREPL && !l.Job }); err != nil {
-		return err
-	} else if l.awaiting {
-		return fmt.Errorf("%s did not take what was typed; look at it with `ahem tmux attach %[1]s`", p.Name)
+	if k.awaiting, k.code = false, false; k.closed {
+		return errGone
 	}
-	l.save()
-	return nil
-}
-
-func (p *Pane) keys(keys ...string) []string {
-	return append([]string{"send-keys", "-t", p.id}, keys...)
-}
-
-// Interrupt presses Ctrl-C.
-func (p *Pane) Interrupt(ctx context.Context) error {
-	_, err := p.server.Run(ctx, p.keys("C-c"))
 	return err
 }
 
-// follow is watch for something that this call began, and so has to stop if it is cancelled.
-func (p *Pane) follow(ctx context.Context, l *log, wait time.Duration, done func() bool) (Outcome, error) {
-	if wait == 0 {
+// finish waits for what the call has begun.
+func (k *keeper) finish(ctx context.Context, c *call) (Outcome, error) {
+	if c.Wait == 0 {
+		delete(k.joined, c)
+		k.unread, c.output = c.output, backlog{}
 		return Outcome{Running: true}, nil
 	}
-	outcome, err := p.watch(ctx, l, wait, Forever, done)
-	if ctx.Err() != nil {
-		_ = p.Interrupt(context.WithoutCancel(ctx))
+	if k.await(ctx, c, c.Wait, nil); !c.ended {
+		k.stopIfCancelled(ctx)
 	}
-	return outcome, err
+	return k.outcome(c)
 }
 
-// watch reads the log until done holds, the wait is over, or the pane has been silent for long enough.
-func (p *Pane) watch(ctx context.Context, l *log, wait, silence time.Duration, done func() bool) (Outcome, error) {
-	begun, heard := time.Now(), time.Now()
-	for ctx.Err() == nil {
-		more := l.fill()
-		if l.advance(func() bool { return done() || l.Closed }) {
-			if !done() {
-				return Outcome{}, fmt.Errorf("the shell in %s has ended", p.Name)
-			}
-			return Outcome{Exit: l.Status}, nil
-		}
-		if more {
-			heard = time.Now()
-		}
-		// A backlog is passed on even with no time to wait, but not an endless flood.
-		if over := time.Since(begun) - wait; over >= 0 && (!more || over > time.Second) || time.Since(heard) > silence {
-			l.flush()
-			return Outcome{Running: true}, nil
-		}
-		if !more {
-			if time.Since(heard) > settle && !bytes.Contains(l.pending, []byte("\r")) {
-				l.flush()
-			}
-			time.Sleep(min(200*time.Microsecond+time.Since(heard)/10, 50*time.Millisecond))
-		}
+func (k *keeper) stopIfCancelled(ctx context.Context) {
+	if errors.Is(context.Cause(ctx), context.Canceled) {
+		k.press(controlC)
 	}
-	return Outcome{Running: true}, ctx.Err()
 }
 
-// Read writes what is new, and waits up to that long for what is running to end.
-func (p *Pane) Read(ctx context.Context, wait time.Duration, out io.Writer) (Outcome, error) {
-	l, err := p.openLog(out)
-	if err != nil {
-		return Outcome{}, err
+func (k *keeper) read(ctx context.Context, c *call) (Outcome, error) {
+	k.flush()
+	if c.output, k.unread = k.unread, (backlog{}); k.idle() {
+		return Outcome{Exit: k.status}, nil
 	}
-	defer l.close()
-	defer l.save()
-	// A REPL that is back at its prompt has nothing to wait for.
-	ended := func() bool { return !l.Job || l.Dialect != "" && !l.Code }
-	if _, err = p.watch(ctx, l, 0, Forever, func() bool { return l.Closed }); err == nil && !ended() {
-		return p.watch(ctx, l, wait, Forever, ended)
+	k.join(c, k.idle)
+	k.await(ctx, c, c.Wait, nil)
+	return k.outcome(c)
+}
+
+func (k *keeper) outcome(c *call) (Outcome, error) {
+	if k.closed && !c.ended {
+		return Outcome{}, fmt.Errorf("the shell in %s has ended", c.Name)
 	}
-	return Outcome{Exit: l.Status}, err
+	return Outcome{Running: !c.ended, Exit: c.status}, nil
+}
+
+// silentFor tells when the pane has printed nothing for so long, from now on.
+func (k *keeper) silentFor(length time.Duration) func() bool {
+	begun := time.Now()
+	return func() bool { return min(time.Since(begun), time.Since(k.heard)) > length }
+}
+
+// await passes on output until the call or the pane has ended, the wait is over, or enough, which may be nil, holds.
+func (k *keeper) await(ctx context.Context, c *call, wait time.Duration, enough func() bool) {
+	for begun := time.Now(); !c.ended && !k.closed && ctx.Err() == nil && time.Since(begun) < wait && (enough == nil || !enough()); {
+		if time.Since(k.heard) > settle && !bytes.Contains(k.pending, []byte("\r")) {
+			k.flush()
+		}
+		if k.passOn(c) {
+			continue
+		}
+		k.mutex.Unlock()
+		select {
+		case <-c.wake:
+		case <-ctx.Done():
+		case <-time.After(min(tick, wait-time.Since(begun))):
+		}
+		k.mutex.Lock()
+	}
 }

@@ -2,15 +2,10 @@ package tmux
 
 import (
 	"bytes"
-	"encoding/json"
-	"fmt"
-	"io"
-	"os"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
-	"ahem/internal/config"
 	"ahem/internal/termtext"
 )
 
@@ -21,7 +16,6 @@ const (
 	markEnd     = 'E' // the command has ended, with this status
 	markPrompt  = 'P' // the shell's prompt has been printed
 	markReplied = 'R' // the code that was sent to a REPL has ended, with this status
-	markClosed  = 'X' // the pane is gone
 )
 
 // longestLine is how much is held back for a line's end, or for the next frame of a progress bar.
@@ -31,91 +25,43 @@ func markOf(files string) string {
 	return "\x1b]7778;" + files[strings.LastIndexByte(files, '-')+1:] + ";"
 }
 
-// cursor is how far a pane's log has been read, and what was going on there. It is kept between calls.
-type cursor struct {
-	Offset int64
-	// Job says that the shell is running a command, and Code that a REPL is running what it was sent.
-	Job, Code bool
-	// Hidden says that what comes now is a prompt or an echo.
-	Hidden bool
-	// Status is that of the last command or code that ended.
-	Status int
-	// Closed says that the pane is gone.
-	Closed bool
-	// Dialect is the kind of REPL that is running, if it is one that can print marks.
-	Dialect string
-}
-
-// log turns a pane's raw output into clean text.
+// log turns a pane's raw output into clean text, and follows from its marks what is going on there.
 type log struct {
-	cursor
-	file *os.File
-	path string
 	mark []byte
-	out  io.Writer
-	// pending holds what has been read beyond the cursor.
+	// onText gets what is to be shown, and onMark is called once a mark has taken effect.
+	onText func(string)
+	onMark func()
+	// pending holds an unfinished line.
 	pending []byte
-	// awaiting hides everything until the next start mark.
-	awaiting bool
+
+	// job says that the shell is running a command, and code that a REPL is running what it was sent.
+	job, code bool
+	// hidden says that what comes now is a prompt, and awaiting hides everything until the next start mark.
+	hidden, awaiting bool
+	// status is that of the last command or code that ended.
+	status int
+	// dialect is the kind of REPL that is running, if it is one that can print marks.
+	dialect string
+	// bracketed says that the program has asked for pastes to be bracketed.
+	bracketed bool
 }
 
-func (p *Pane) openLog(out io.Writer) (*log, error) {
-	file, err := os.Open(p.files + "/log")
-	if err != nil {
-		return nil, fmt.Errorf("the log of %s is gone (%w); end it with `ahem tmux kill %[1]s`", p.Name, err)
-	}
-	l := &log{file: file, path: p.files + "/cursor", mark: []byte(markOf(p.files)), out: out}
-	// A new pane has no cursor.
-	saved, _ := os.ReadFile(l.path)
-	l.Hidden = true
-	_ = json.Unmarshal(saved, &l.cursor)
-	return l, nil
-}
-
-func (l *log) close() { _ = l.file.Close() }
-
-// save fails only for a pane that is gone.
-func (l *log) save() {
-	saved, _ := json.Marshal(l.cursor)
-	_ = config.Replace(l.path, saved, 0o600)
-}
-
-// fill reads more of the log, and reports whether there was any.
-func (l *log) fill() bool {
-	var buffer [64 << 10]byte
-	n, _ := l.file.ReadAt(buffer[:], l.Offset+int64(len(l.pending)))
-	l.pending = append(l.pending, buffer[:n]...)
-	return n > 0
-}
-
-// skip passes all that is there now.
-func (l *log) skip() {
-	out := l.out
-	for l.out = io.Discard; l.fill(); {
-		l.advance(func() bool { return false })
-	}
-	l.out = out
-}
-
-// advance passes whole lines and marks, and stops after a mark at which done holds.
-func (l *log) advance(done func() bool) bool {
-	for {
+// add passes whole lines and marks.
+func (l *log) add(raw []byte) {
+	for l.pending = append(l.pending, raw...); ; {
 		before, after, _ := bytes.Cut(l.pending, l.mark)
-		body, _, whole := bytes.Cut(after, []byte("\a"))
+		body, rest, whole := bytes.Cut(after, []byte("\a"))
 		if !whole {
 			l.pass(bytes.LastIndexByte(before, '\n') + 1)
 			if len(l.pending) > longestLine {
 				l.flush()
 			}
-			return false
+			return
 		}
 		l.pass(len(before))
-		l.drop(len(l.mark) + len(body) + 1)
-		if len(body) > 0 {
+		if l.pending = rest; len(body) > 0 {
 			l.note(body[0], string(body[1:]))
-		}
-		if done() {
-			return true
+			l.onMark()
 		}
 	}
 }
@@ -123,21 +69,21 @@ func (l *log) advance(done func() bool) bool {
 func (l *log) note(kind byte, status string) {
 	switch kind {
 	case markBusy:
-		l.Job = true
+		l.job = true
 	case markStart:
-		l.Job, l.Hidden, l.awaiting = true, false, false
+		l.job, l.hidden, l.awaiting = true, false, false
 	case markEnd:
-		if l.Job {
-			l.Status, _ = strconv.Atoi(status)
+		if l.job {
+			l.status, _ = strconv.Atoi(status)
 		}
-		l.Job, l.Code, l.Hidden, l.Dialect = false, false, true, ""
+		// Code that was meant for a REPL which has ended will never start.
+		l.awaiting = l.awaiting && !l.code
+		l.job, l.code, l.hidden, l.dialect = false, false, true, ""
 	case markPrompt:
-		l.Hidden = false
+		l.hidden = false
 	case markReplied:
-		l.Status, _ = strconv.Atoi(status)
-		l.Code = false
-	case markClosed:
-		l.Closed = true
+		l.status, _ = strconv.Atoi(status)
+		l.code = false
 	}
 }
 
@@ -164,22 +110,25 @@ func isUnfinished(sequence []byte) bool {
 }
 
 func (l *log) pass(length int) {
-	if length > 0 && !l.Hidden && !l.awaiting && l.out != io.Discard {
-		_, _ = io.WriteString(l.out, clean(string(l.pending[:length])))
+	const pasteMode = "\x1b[?2004"
+	raw := string(l.pending[:length])
+	if l.pending = l.pending[length:]; strings.Contains(raw, pasteMode) {
+		l.bracketed = strings.LastIndex(raw, pasteMode+"h") > strings.LastIndex(raw, pasteMode+"l")
 	}
-	l.drop(length)
+	if raw != "" && !l.hidden && !l.awaiting {
+		l.onText(clean(raw))
+	}
 }
-
-func (l *log) drop(length int) { l.pending, l.Offset = l.pending[length:], l.Offset+int64(length) }
 
 // clean drops colours, and keeps the last frame of a line that was drawn again and again.
 func clean(raw string) string {
 	var text strings.Builder
+	text.Grow(len(raw))
 	for line := range strings.Lines(raw) {
 		line, ended := strings.CutSuffix(line, "\n")
-		frames := strings.Split(line, "\r")
-		for i, shown := len(frames)-1, ""; i >= 0 && shown == ""; i-- {
-			shown = termtext.Printable(frames[i])
+		for shown := ""; line != "" && shown == ""; {
+			last := strings.LastIndexByte(line, '\r')
+			shown, line = termtext.Printable(line[last+1:]), line[:max(0, last)]
 			text.WriteString(shown)
 		}
 		if ended {

@@ -13,18 +13,14 @@ func readInPieces(t interface{ Fatalf(string, ...any) }, output string, size int
 	mark := markOf("pane-1")
 	raw := "$ typed\r\n" + mark + "B\a" + mark + "S\a" + output + mark + "E42\a$ " + mark + "P\a"
 	var got strings.Builder
-	l := &log{mark: []byte(mark), out: &got, awaiting: true}
-	ended := false
+	l := &log{mark: []byte(mark), onText: func(text string) { got.WriteString(text) }, onMark: func() {}, awaiting: true}
 	for piece := range slices.Chunk([]byte(raw), size) {
-		l.pending = append(l.pending, piece...)
-		if ended = l.advance(func() bool { return !l.Job }); ended {
-			break
-		} else if flush {
+		if l.add(piece); flush {
 			l.flush()
 		}
 	}
-	if !ended || l.Status != 42 || got.String() != clean(output) {
-		t.Fatalf("got %q and status %d, want %q", got.String(), l.Status, clean(output))
+	if l.job || l.status != 42 || got.String() != clean(output) {
+		t.Fatalf("got %q and status %d, want %q", got.String(), l.status, clean(output))
 	}
 }
 

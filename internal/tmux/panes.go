@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"ahem/internal/config"
 )
@@ -22,11 +23,15 @@ import (
 var scripts embed.FS
 
 // Panes is ahem's own tmux server, whose named panes each hold a shell.
-type Panes struct{ Server }
+type Panes struct {
+	Server
+	// Keeper is the command that calls Keep with the arguments that are added to it.
+	Keeper []string
+}
 
 // Own returns this user's Panes. The server starts with the first of them.
-func Own(paths config.Paths) Panes {
-	return Panes{Server{Socket: filepath.Join(filepath.Dir(paths.Socket()), "tmux.sock")}}
+func Own(paths config.Paths, keeper ...string) Panes {
+	return Panes{Server{Socket: filepath.Join(filepath.Dir(paths.Socket()), "tmux.sock")}, keeper}
 }
 
 // Pane is one of the Panes.
@@ -37,10 +42,7 @@ type Pane struct {
 	Program string `json:"program"`
 	Running bool   `json:"running"`
 
-	server Server
-	id     string
-	// files is the folder of its log, its scripts and its cursor.
-	files string
+	id string
 }
 
 // canonical also keeps a name from meaning anything to tmux.
@@ -65,10 +67,10 @@ func (p Panes) list(ctx context.Context) ([]*Pane, error) {
 		return panes, nil
 	}
 	// With no server there are no panes.
-	out, _ := p.Run(ctx, []string{"list-panes", "-a", "-F", "#{pane_id}\t#{@ahem_name}\t#{@ahem_files}\t#{pane_current_command}\t#{pane_current_path}"})
+	out, _ := p.Run(ctx, []string{"list-panes", "-a", "-F", "#{pane_id}\t#{@ahem_name}\t#{pane_current_command}\t#{pane_current_path}"})
 	for _, line := range strings.Split(out, "\n") {
-		if f := strings.SplitN(line, "\t", 5); len(f) == 5 && f[1] != "" {
-			panes = append(panes, &Pane{server: p.Server, id: f[0], Name: f[1], files: f[2], Program: f[3], Dir: f[4]})
+		if f := strings.SplitN(line, "\t", 4); len(f) == 4 && f[1] != "" {
+			panes = append(panes, &Pane{id: f[0], Name: f[1], Program: f[2], Dir: f[3]})
 		}
 	}
 	return panes, ctx.Err()
@@ -78,11 +80,8 @@ func (p Panes) list(ctx context.Context) ([]*Pane, error) {
 func (p Panes) List(ctx context.Context) ([]*Pane, error) {
 	panes, err := p.list(ctx)
 	for _, pane := range panes {
-		if log, err := pane.openLog(io.Discard); err == nil {
-			log.skip()
-			pane.Running = log.Job
-			log.close()
-		}
+		outcome, _ := p.call(ctx, request{Verb: verbState, Name: pane.Name}, io.Discard)
+		pane.Running = outcome.Running
 	}
 	return panes, err
 }
@@ -97,62 +96,70 @@ func (p Panes) Find(ctx context.Context, name string) (*Pane, error) {
 	if i := slices.IndexFunc(panes, func(pane *Pane) bool { return pane.Name == name }); i >= 0 {
 		return panes[i], nil
 	}
-	return nil, cmp.Or(err, fmt.Errorf("%w called %s; `ahem tmux list` shows what there is", ErrNoPane, name))
+	return nil, cmp.Or(err, missing(name))
 }
 
-// ErrNoPane is wrapped by Find.
-var ErrNoPane = errors.New("there is no pane")
+var errNoPane = errors.New("there is no pane")
 
-// Open is Find, but makes a missing pane, in this process's folder. A new session gets this process's environment.
-func (p Panes) Open(ctx context.Context, name string) (*Pane, error) {
-	if pane, err := p.Find(ctx, name); !errors.Is(err, ErrNoPane) {
-		return pane, err
-	} else if err := config.MakePrivate(filepath.Dir(p.Socket)); err != nil {
-		return nil, err
+func missing(name string) error {
+	return fmt.Errorf("%w called %s; `ahem tmux list` shows what there is", errNoPane, name)
+}
+
+// open makes a pane unless it is there, in this process's folder. A new session gets this process's environment.
+func (p Panes) open(ctx context.Context, name string) error {
+	if err := config.MakePrivate(filepath.Dir(p.Socket)); err != nil {
+		return err
 	}
-	unlock, err := lock(p.Socket+".making", 0)
+	unlock, err := lock(filepath.Dir(p.Socket))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer unlock()
-	if pane, err := p.Find(ctx, name); !errors.Is(err, ErrNoPane) {
-		return pane, err
+	if _, err := p.Find(ctx, name); !errors.Is(err, errNoPane) {
+		return err
 	}
 	name, _ = canonical(name)
 	files, err := os.MkdirTemp("/tmp", "ahem-tmux-")
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err = errors.Join(os.CopyFS(files, scripts), os.WriteFile(files+"/log", nil, 0o600)); err == nil {
+	// The keeper of an earlier pane of this name may still be listening.
+	_ = os.Remove(p.socketOf(name))
+	if err = os.CopyFS(files, scripts); err == nil {
 		err = p.create(ctx, name, files)
 	}
 	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(files))
+		return errors.Join(err, os.RemoveAll(files))
 	}
-	return p.Find(ctx, name)
+	for begun := time.Now(); !p.Has(name) && ctx.Err() == nil && time.Since(begun) < startLimit; {
+		time.Sleep(500*time.Microsecond + time.Since(begun)/20)
+	}
+	return ctx.Err()
 }
 
 // create pipes the pane in the same go, before tmux can read any of its output.
 func (p Panes) create(ctx context.Context, name, files string) error {
 	shell, target := []string{"bash", "--noprofile", "--rcfile", files + "/shell.bash", "-i"}, "="+sessionOf(name)+":"
-	commands := [][]string{
-		{"-f", os.DevNull, "set-option", "-g", "update-environment", p.variables(ctx)},
-		append([]string{"new-session", "-d", "-x", "200", "-y", "50", "-s", sessionOf(name)}, shell...),
+	commands := [][]string{append([]string{"split-window", "-t", target}, shell...), {"select-layout", "-t", target, "tiled"}}
+	// With no session, what is printed is the server's environment alone.
+	if inherited, err := p.Command(ctx, []string{"show-environment", "-g"}, []string{"has-session", "-t", target}).Output(); err != nil {
+		commands = [][]string{
+			{"-f", os.DevNull, "set-option", "-g", "update-environment", variables(string(inherited))},
+			append([]string{"new-session", "-d", "-x", "200", "-y", "50", "-s", sessionOf(name)}, shell...),
+		}
 	}
-	if _, err := p.Run(ctx, []string{"has-session", "-t", target}); err == nil {
-		commands = [][]string{append([]string{"split-window", "-t", target}, shell...), {"select-layout", "-t", target, "tiled"}}
+	pipe := "cd / && exec"
+	for _, word := range append(slices.Clone(p.Keeper), p.socketOf(name), files) {
+		pipe += " " + Literal(Quote(word))
 	}
-	pipe := fmt.Sprintf(`cd %s && cat >>log; printf '%sX\007' >>log; rm -rf %[1]s`, Quote(files), strings.Replace(markOf(files), "\x1b", `\033`, 1))
 	_, err := p.Run(ctx, append(commands,
-		[]string{"pipe-pane", "-t", target, Literal(pipe)},
-		[]string{"set-option", "-p", "-t", target, "@ahem_files", files},
+		[]string{"pipe-pane", "-I", "-O", "-t", target, pipe + " #{pane_tty}"},
 		[]string{"set-option", "-p", "-t", target, "@ahem_name", name})...)
 	return err
 }
 
 // variables names what a new session is to copy from this process, or to drop if only the server's starter had it.
-func (p Panes) variables(ctx context.Context) string {
-	inherited, _ := p.Run(ctx, []string{"show-environment", "-g"})
+func variables(inherited string) string {
 	var names []string
 	for _, variable := range append(os.Environ(), strings.Split(inherited, "\n")...) {
 		if name, _, set := strings.Cut(variable, "="); set && !strings.ContainsAny(name, " ,*?[") {
@@ -170,26 +177,26 @@ func (p Panes) Kill(ctx context.Context, name string) error {
 			return nil
 		}
 	}
-	pane, err := p.Find(ctx, name)
-	if err != nil {
-		return err
-	}
-	return pane.Kill(ctx)
+	return p.KillPane(ctx, name)
 }
 
-// Kill ends the pane, which hangs up on all that runs in it.
-func (p *Pane) Kill(ctx context.Context) error {
-	_, err := p.server.Run(ctx, []string{"kill-pane", "-t", p.id})
+// KillPane ends one pane, which hangs up on all that runs in it.
+func (p Panes) KillPane(ctx context.Context, name string) error {
+	pane, err := p.Find(ctx, name)
+	if err == nil {
+		_, err = p.Run(ctx, []string{"kill-pane", "-t", pane.id})
+	}
 	return err
 }
 
-func lock(path string, flags int) (unlock func(), err error) {
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
+// lock is held to make a pane's socket in the folder, or to remove one.
+func lock(dir string) (unlock func(), err error) {
+	file, err := os.Open(dir)
 	if err != nil {
 		return nil, err
 	}
 	unlock = func() { _ = file.Close() }
-	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|flags); err != nil {
+	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX); err != nil {
 		unlock()
 		return nil, err
 	}

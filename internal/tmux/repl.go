@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -31,95 +30,63 @@ func dialectOf(program string) string {
 	return ""
 }
 
-// loader is the line that makes a REPL run the code in the pane's folder.
-func (p *Pane) loader(dialect string) string {
-	if dialect == "node" {
-		return fmt.Sprintf(`void require(%q)()`, p.files+"/send.cjs")
+// loader is the line that makes a REPL run the pane's job file.
+func (k *keeper) loader() string {
+	if k.dialect == "node" {
+		return fmt.Sprintf(`void require(%q)()`, k.files+"/send.cjs")
 	}
-	return fmt.Sprintf(`__import__("runpy").run_path(%q)["send"](globals())`, p.files+"/send.py")
+	return fmt.Sprintf(`__import__("runpy").run_path(%q)["send"](globals())`, k.files+"/send.py")
 }
 
-// StartREPL runs a program that is to be sent code, and writes its greeting. It has failed unless it is running.
-func (p *Pane) StartREPL(ctx context.Context, program string, out io.Writer) (Outcome, error) {
-	return p.run(ctx, program, out, func(l *log) (Outcome, error) {
-		l.Dialect = dialectOf(program)
-		ended := func() bool { return !l.Job }
-		// A REPL that is still starting may throw away what is typed.
-		for begun, from := time.Now(), l.Offset; ; {
-			outcome, err := p.watch(ctx, l, startLimit, settle, ended)
-			if err != nil || !outcome.Running || l.Offset > from || time.Since(begun) > 5*time.Second {
-				return outcome, err
-			}
-		}
-	})
+func (k *keeper) startREPL(ctx context.Context, c *call) (Outcome, error) {
+	if err := k.beginCommand(ctx, c); err != nil {
+		return Outcome{}, err
+	}
+	// A REPL that is still starting may throw away what is typed, so this waits for its greeting or its prompt.
+	k.await(ctx, c, 5*time.Second, func() bool { return c.heard || len(k.pending) > 0 })
+	if k.await(ctx, c, startLimit, k.silentFor(settle)); !c.ended {
+		k.dialect = dialectOf(string(c.Text))
+	}
+	return k.outcome(c)
 }
 
-// Send gives text to the program that is running, and writes its answer. Python and Node run it as one piece of
-// code, whose end is marked. Any other program, and code that is still running, is typed to, and has answered when
-// it falls silent.
-func (p *Pane) Send(ctx context.Context, text string, wait time.Duration, out io.Writer) (Outcome, error) {
-	l, err := p.openLog(out)
-	if err != nil {
+func (k *keeper) send(ctx context.Context, c *call) (Outcome, error) {
+	switch {
+	case !k.job:
+		return Outcome{}, fmt.Errorf("nothing is running in %s; start a program with `ahem tmux repl %[1]s`, or use `ahem tmux run`", c.Name)
+	case k.dialect == "" || k.code:
+		return k.paste(ctx, c)
+	}
+	k.code = true
+	if err := k.begin(ctx, c, k.loader(), func() bool { return !k.code }); err != nil {
 		return Outcome{}, err
 	}
-	defer l.close()
-	if l.skip(); !l.Job {
-		return Outcome{}, fmt.Errorf("nothing is running in %s; start a program with `ahem tmux repl %[1]s`, or use `ahem tmux run`", p.Name)
-	}
-	defer l.save()
-	if l.Dialect == "" || l.Code {
-		return p.paste(ctx, l, text, wait)
-	}
-	if err := os.WriteFile(p.files+"/sent", []byte(text), 0o600); err != nil {
-		return Outcome{}, err
-	}
-	l.Code = true
-	if err := p.begin(ctx, l, p.loader(l.Dialect)); err != nil {
-		return Outcome{}, err
-	}
-	return p.follow(ctx, l, wait, func() bool { return !l.Code })
+	return k.finish(ctx, c)
 }
 
-func (p *Pane) paste(ctx context.Context, l *log, text string, wait time.Duration) (Outcome, error) {
+func (k *keeper) paste(ctx context.Context, c *call) (Outcome, error) {
 	// An escape could end the bracketed paste early.
-	text = strings.NewReplacer("\x1b", "", "\r\n", "\n").Replace(strings.TrimRight(text, "\r\n"))
-	if err := p.typeIn(ctx, text); err != nil {
-		return Outcome{}, err
-	}
-	l.flush()
-	l.out = &echoFilter{out: l.out, typed: strings.Split(text, "\n")}
-	inCode, begun := l.Code, time.Now()
-	outcome, err := p.watch(ctx, l, wait, quiet, func() bool { return !l.Job || inCode && !l.Code })
-	if outcome.Running && !inCode && time.Since(begun) < wait {
-		return Outcome{}, err
-	}
-	return outcome, err
-}
-
-// typeIn enters text through a buffer, since tmux limits an argument's length.
-func (p *Pane) typeIn(ctx context.Context, text string) error {
-	commands, buffer := [][]string{p.keys("Enter")}, filepath.Base(p.files)
-	if text != "" {
-		paste := []string{"paste-buffer", "-d", "-b", buffer, "-t", p.id}
-		// A line editor takes a bare tab for completion, but garbles the echo of a bracketed paste.
-		if strings.Contains(text, "\t") {
-			paste = append(paste, "-p")
-		}
-		commands = [][]string{{"load-buffer", "-b", buffer, p.files + "/sent"}, paste, p.keys("Enter")}
-	}
-	if len(text) > ttyLine && p.readsWholeLines(ctx) {
+	text := strings.NewReplacer("\x1b", "", "\r\n", "\n").Replace(strings.TrimRight(string(c.Text), "\r\n"))
+	inCode, begun := k.code, time.Now()
+	k.dropUnread()
+	k.join(c, func() bool { return !k.job || inCode && !k.code })
+	c.out = &echoFilter{out: c.out, typed: strings.Split(text, "\n")}
+	if len(text) > ttyLine && k.readsWholeLines(ctx) {
 		text = breakLongLines(text)
 	}
-	if err := os.WriteFile(p.files+"/sent", []byte(text), 0o600); err != nil {
-		return err
+	// A line editor takes a bare tab for completion, but garbles the echo of a bracketed paste.
+	if k.bracketed && strings.Contains(text, "\t") {
+		text = "\x1b[200~" + text + "\x1b[201~"
 	}
-	_, err := p.server.Run(ctx, commands...)
-	return err
+	k.press(strings.ReplaceAll(text, "\n", enter) + enter)
+	if k.await(ctx, c, c.Wait, k.silentFor(quiet)); !c.ended && !inCode && time.Since(begun) < c.Wait {
+		return Outcome{}, nil
+	}
+	return k.outcome(c)
 }
 
-func (p *Pane) readsWholeLines(ctx context.Context) bool {
-	tty, _ := p.server.Run(ctx, []string{"display-message", "-p", "-t", p.id, "#{pane_tty}"})
-	modes, _ := exec.CommandContext(ctx, "sh", "-c", `stty -a <"$0"`, tty).Output()
+func (k *keeper) readsWholeLines(ctx context.Context) bool {
+	modes, _ := exec.CommandContext(ctx, "sh", "-c", `stty -a <"$0"`, k.tty).Output()
 	return slices.Contains(strings.Fields(string(modes)), "icanon")
 }
 

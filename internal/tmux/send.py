@@ -11,7 +11,7 @@ from typing import Any
 def send(scope: dict[str, Any]) -> None:
     folder = os.path.dirname(__file__)
     mark = "\x1b]7778;" + folder.rsplit("-", 1)[1] + ";"
-    with open(folder + "/sent", encoding="utf-8-sig") as file:
+    with open(folder + "/job", encoding="utf-8-sig") as file:
         code = file.read()
     name, status = f"<sent {len(linecache.cache)}>", 0
     linecache.cache[name] = (len(code), None, code.splitlines(True), name)

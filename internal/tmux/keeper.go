@@ -1,0 +1,160 @@
+package tmux
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+)
+
+// keeper stands on a pane's pipe. It holds the pane's output in memory only, and serves the calls on its socket.
+type keeper struct {
+	// files is the folder of the pane's scripts and its job, and tty is its terminal.
+	files, tty string
+	keys       io.Writer
+
+	// mutex guards the rest. A call holds it, except while it waits or writes.
+	mutex sync.Mutex
+	log
+	// heard is when the pane last printed, and closed says that it is gone.
+	heard  time.Time
+	closed bool
+	// Output goes to the calls that have joined, or while there are none to unread.
+	joined map[*call]bool
+	unread backlog
+}
+
+// call is a request that is being served.
+type call struct {
+	request
+	out    io.Writer
+	output backlog
+	wake   chan struct{}
+	// done is asked at each mark. Once it holds the call has ended, with that moment's status.
+	done   func() bool
+	ended  bool
+	status int
+	// heard says that there has been output.
+	heard bool
+}
+
+var errGone = errors.New("the pane is gone")
+
+// Keep serves a pane, given what it prints and the way to type in it, until it ends.
+func Keep(printed io.Reader, keys io.Writer, socket, files, tty string) error {
+	defer os.RemoveAll(files)
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: socket})
+	if err != nil {
+		return err
+	}
+	k := &keeper{files: files, tty: tty, keys: keys, joined: map[*call]bool{}}
+	k.log = log{mark: []byte(markOf(files)), onText: k.deliver, onMark: k.release, hidden: true}
+	own, _ := os.Stat(socket)
+	var serving sync.WaitGroup
+	serving.Go(func() {
+		for {
+			connection, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			serving.Go(func() { k.serve(connection) })
+		}
+	})
+	_, err = io.Copy(k, printed)
+	k.close()
+	stopListening(listener, own)
+	serving.Wait()
+	return err
+}
+
+// stopListening leaves the socket to a new pane that has taken the name.
+func stopListening(listener *net.UnixListener, own os.FileInfo) {
+	socket := listener.Addr().String()
+	if unlock, err := lock(filepath.Dir(socket)); err == nil {
+		defer unlock()
+	}
+	now, _ := os.Stat(socket)
+	listener.SetUnlinkOnClose(os.SameFile(own, now))
+	_ = listener.Close()
+}
+
+// Write takes what the pane prints.
+func (k *keeper) Write(raw []byte) (int, error) {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	k.heard = time.Now()
+	k.wakeAll()
+	k.add(raw)
+	return len(raw), nil
+}
+
+func (k *keeper) close() {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	k.flush()
+	k.closed = true
+	k.wakeAll()
+}
+
+func (k *keeper) wakeAll() {
+	for c := range k.joined {
+		select {
+		case c.wake <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func (k *keeper) deliver(text string) {
+	if len(k.joined) == 0 {
+		k.unread.add(text)
+	}
+	for c := range k.joined {
+		c.output.add(text)
+		c.heard = c.heard || text != ""
+	}
+}
+
+// release ends the calls that are done, so that they get nothing of what follows.
+func (k *keeper) release() {
+	for c := range k.joined {
+		if c.done() {
+			c.ended, c.status = true, k.status
+			delete(k.joined, c)
+		}
+	}
+	// The job's text may hold a secret, and has been read by now.
+	if k.idle() {
+		_ = os.Remove(k.jobFile())
+	}
+}
+
+func (k *keeper) join(c *call, done func() bool) { c.done, k.joined[c] = done, true }
+
+func (k *keeper) serve(connection net.Conn) {
+	defer connection.Close()
+	decoder, encoder := json.NewDecoder(connection), json.NewEncoder(connection)
+	c := &call{out: outputTo{encoder}, wake: make(chan struct{}, 1)}
+	if decoder.Decode(&c.request) != nil {
+		return
+	}
+	ctx, cancel := context.WithCancelCause(context.Background())
+	go func() { cancel(decoder.Decode(new(any))) }()
+	outcome, err := k.answer(ctx, c)
+	last := response{Outcome: &outcome, Gone: errors.Is(err, errGone)}
+	if err != nil {
+		last.Error = err.Error()
+	}
+	_ = encoder.Encode(last)
+}
+
+type outputTo struct{ *json.Encoder }
+
+func (o outputTo) Write(text []byte) (int, error) {
+	return len(text), o.Encode(response{Output: string(text)})
+}
