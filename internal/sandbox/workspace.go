@@ -49,6 +49,19 @@ func (w Workspace) Policy() Policy {
 	return policy
 }
 
+// AddRepository lets a policy read the git repository around the working folder too, less its secrets, since git
+// needs all of it. One that holds the home stays closed.
+func (w Workspace) AddRepository(policy *Policy) {
+	for dir := w.Dir; !Within(resolved(config.Home()), dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(dir + "/.git"); err != nil {
+			continue
+		} else if dir != w.Dir {
+			policy.Read, policy.List = append(policy.Read, survey(dir, privateTest())...), append(policy.List, dir)
+		}
+		return
+	}
+}
+
 // Environment holds nothing of the user's but the PATH. Home is the job's folder for temporary files.
 func (w Workspace) Environment(home string) []string {
 	return []string{"PATH=" + w.Path, "HOME=" + home, "TMPDIR=" + home, "OUT=" + w.Output, "PWD=" + w.Dir, "LANG=C.UTF-8",
