@@ -124,6 +124,8 @@ func (a *app) printReport(report agent.Report, err error) error {
 	a.listFiles(report.Files)
 	if len(report.Steps) == 0 && err == nil {
 		a.notice("the model used no tool, so nothing was done or looked at")
+	} else if len(report.Unsupported) > 0 {
+		a.notice("no result shows " + strings.Join(report.Unsupported, ", ") + "; the model may have guessed")
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,6 +32,9 @@ func (b *toolbox) tools() []agent.Tool {
 }
 
 func (b *toolbox) runPython(ctx context.Context, code string) (result agent.Result, err error) {
+	if !regexp.MustCompile(`(?m)^\s*[^#\s]`).MatchString(code) {
+		return result, errors.New("that is only comments; write code that prints the answer")
+	}
 	permitted := code
 	if missing := sandbox.Available(); missing != nil {
 		permitted, err = b.gate.Permit(ctx, agent.Proposal{Text: code, Place: "with no sandbox", Risk: check.Unknown, Reason: missing.Error()})
@@ -61,6 +65,10 @@ func pythonForModel(ctx context.Context, k *kernel, code string, onPrinted func(
 	}
 	if ran.Failure != nil {
 		lines = append(lines, briefTraceback(*ran.Failure))
+	}
+	// A model that has printed nothing would otherwise guess, and one that has failed needs to see why.
+	if ran.Assigned != "" && (ran.Failure != nil || len(lines) == 1 && lines[0] == "") {
+		lines = append(lines, "Variables:\n"+ran.Assigned)
 	}
 	if wantsToWrite(ran) {
 		lines = append(lines, `This folder is read-only. Save files as OUT + "/name"; the variable OUT is already set.`)

@@ -146,7 +146,7 @@ type transcript struct {
 func (t *transcript) add(printed wire.Printed) {
 	if printed.Picture != "" {
 		t.pictures = append(t.pictures, printed.Picture)
-		printed.Stdout = "[a chart was shown and saved as " + filepath.Base(printed.Picture) + "]\n"
+		printed.Stdout = "[a chart was shown and saved as " + filepath.Base(printed.Picture) + "]\n" + printed.Caption + "\n"
 	}
 	_, _ = t.text.Write([]byte(printed.Stdout + printed.Stderr))
 }

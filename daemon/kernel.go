@@ -123,9 +123,10 @@ func (k *kernel) run(ctx context.Context, code wire.Code, ran *wire.Ran) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, code.Limit, fmt.Errorf("the time limit of %s has passed", code.Limit))
 	defer cancel()
 	made := k.running.Workspace.Watch()
-	failure, err := k.running.Run(ctx, code.Text, func(printed jupyter.Printed) {
+	ending, err := k.running.Run(ctx, code.Text, func(printed jupyter.Printed) {
 		_ = client.Encode(wire.Response{Printed: (*wire.Printed)(&printed)})
 	})
-	ran.Failure, ran.Files, ran.Workspace = (*wire.Failure)(failure), made(), wire.Workspace(k.running.Workspace)
+	ran.Failure, ran.Assigned = (*wire.Failure)(ending.Failure), ending.Assigned
+	ran.Files, ran.Workspace = made(), wire.Workspace(k.running.Workspace)
 	return err
 }

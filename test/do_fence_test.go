@@ -108,3 +108,30 @@ func TestDoPermissionsComeOnlyFromTheUser(t *testing.T) {
 	h.fails(1, "--no-sandbox", "py", "1")
 	wantEqual(t, h.ok("py", "--no-sandbox", "1"), "1\n")
 }
+
+func TestDoLimitsAJobAsAWhole(t *testing.T) {
+	t.Parallel()
+	h := pythonHome(t)
+	h.settings("[do]\nallow = [\"python3 *\"]\nmemory_mb = 600")
+	const many = `import subprocess as s; [p.wait() for p in [s.Popen(["sleep", "999"]) for _ in range(300)]]`
+	const large = `import subprocess as s; [p.wait() for p in [s.Popen(["python3", "-c", "import time; a = bytes([1]) * 2**28; time.sleep(999)"]) for _ in range(3)]]`
+	h.plainModel(block("python", many), block("sh", "python3 -c '"+many+"'"), block("python", large), block("sh", "python3 -c '"+large+"'"), "Stopped.")
+	for i, s := range h.do("x").Steps[:4] {
+		wantContains(t, s.Result, []string{"limit of 256 processes", "memory limit of 600 MB"}[i/2])
+	}
+}
+
+func TestDoRunsGitFromASubfolder(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	h.write("work/top.txt", "")
+	h.write("work/.env", "hidden")
+	h.write("work/sub/a.txt", "")
+	must(t, h.command("git", "init", "-q").Run())
+	h.work += "/sub"
+	h.plainModel(block("sh", "git status --short"), block("sh", "git status --short; cat ../.env"), "Done.")
+	r := h.do("x")
+	wantEqual(t, r.statuses(), "ok failed")
+	wantContains(t, r.Steps[0].Result, "../top.txt")
+	wantLacks(t, r.Steps[1].Result, "hidden")
+}

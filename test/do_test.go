@@ -17,9 +17,9 @@ type step struct {
 
 // report is what `ahem do --json` prints.
 type report struct {
-	Steps             []step
-	Conclusion, Error string
-	Files             []string
+	Steps              []step
+	Conclusion, Error  string
+	Files, Unsupported []string
 }
 
 func (r report) statuses() string {
@@ -30,13 +30,20 @@ func (r report) statuses() string {
 	return strings.Join(all, " ")
 }
 
-func (h *home) do(args ...string) (r report) {
+func (h *home) do(args ...string) report {
+	h.t.Helper()
+	r, _ := h.doShowing(args...)
+	return r
+}
+
+// doShowing also returns the steps as a person sees them.
+func (h *home) doShowing(args ...string) (r report, shown string) {
 	h.t.Helper()
 	got := h.ahem(append([]string{"do", "--json"}, args...)...)
 	if err := json.Unmarshal([]byte(got.stdout), &r); err != nil || (got.status == 0) != (r.Error == "") {
 		h.t.Fatalf("%v: %+v", err, got)
 	}
-	return r
+	return r, got.stderr
 }
 
 // plainModel is a stand-in that can neither call tools nor see.
@@ -60,8 +67,8 @@ func TestDoCorrectsItselfWithoutNativeCalls(t *testing.T) {
 	r := h.do("add up t.csv")
 	wantEqual(t, r.statuses(), "failed ok ok ok")
 	wantEqual(t, r.Conclusion, "The sum is 6.")
-	wantEqual(t, r.Steps[0].Result, "Cell In[1], line 3\ndf['w']\nKeyError: 'w'")
-	wantContains(t, r.Steps[1].Result, "6.0")
+	wantEqual(t, r.Steps[0].Result, "Cell In[1], line 3\ndf['w']\nKeyError: 'w'\nVariables:\ndf = a DataFrame of 3 rows, with the columns ['k', 'v']")
+	wantContains(t, r.Steps[1].Result, "6.0", "line (v) 0: 1, 1: --, 2: 5")
 	wantContains(t, h.ok("show", r.Files[0]), "png picture")
 	wantEqual(t, r.Steps[2].Result, "4 t.csv")
 	wantContains(t, r.Steps[3].Result, "first\n", "[…]", "\nlast ")
@@ -196,4 +203,43 @@ func TestDoBeginsTheReplyWithATablesLoader(t *testing.T) {
 	h.plainModel("print(df.v.sum())\n```\n", "Six.", "print(df.day.dt.day.max())\n```\n", "Three.")
 	r := h.do("What is the sum in t.csv? Then count its rows.")
 	wantEqual(t, r.Steps[0].Result+" "+r.Steps[1].Result+" "+r.Conclusion, "6.0 3 Six.\n\nThree.")
+}
+
+func TestDoStartsAgainWithoutAFailureThatItCopies(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	model := h.plainModel(block("sh", "echo kept"), block("sh", "cat absent"), block("sh", "cat absent"), block("sh", "echo 7"), "It is 7.")
+	r := h.do("x")
+	wantEqual(t, r.statuses(), "ok failed ok")
+	wantContains(t, model.asked()[2], "cat absent", `"temperature":0}`)
+	wantContains(t, model.asked()[3], "echo kept", `"temperature":0.8`)
+	wantLacks(t, model.asked()[3], "cat absent")
+}
+
+func TestDoDoubtsWhatNoResultShows(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	model := h.plainModel(block("sh", "echo 12"), "It is 99.", block("sh", "echo 13"), "It is 13.")
+	r := h.do("x")
+	wantContains(t, model.asked()[2], "No result shows 99")
+	wantEqual(t, fmt.Sprint(r.Conclusion, r.Unsupported), "It is 13.[]")
+	h.plainModel(block("sh", "echo 12"), "It is 99.")
+	wantContains(t, h.ahem("do", "x").stderr, "no result shows 99")
+}
+
+func TestDoGivesASmallModelNoNativeCalls(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	for _, c := range []struct {
+		size, settings string
+		native         bool
+	}{{"1.5B", "", false}, {"8.0B", "", true}, {"1.5B", "native_calls = true", true}, {"8.0B", "native_calls = false", false}} {
+		h.settings("[do]\n" + c.settings)
+		model := h.standIn("Done.")
+		model.set(func() {
+			model.models = `{"models":[{"name":"small:1b","details":{"parameter_size":"` + c.size + `"},"capabilities":["completion","tools"]}]}`
+		})
+		h.do("x")
+		wantEqual(t, strings.Contains(model.heard(), `"tools"`), c.native)
+	}
 }

@@ -78,6 +78,8 @@ func TestPyKeepsStateAndGivesEveryKindOfOutput(t *testing.T) {
 	wantEqual(t, h.ok("py", `print("\x1b]0;title\a\x1b[2Jplain")`), "plain\n")
 	wantContains(t, h.ok("py", "print('a' * 20_000_000)"), "MB of output left out")
 
+	wantEqual(t, h.ok("py", "re = 'mine'; print(math.floor(2.5))")+h.ok("py", "re"), "2\n'mine'\n")
+
 	table := h.ok("py", "import pandas as pd; df = pd.DataFrame({'销售额': range(1000)}); df")
 	wantContains(t, table, "999", "[1000 rows x 1 columns]")
 	wantLacks(t, table, "500")
@@ -143,6 +145,7 @@ func TestPyReadsNoSecretsAndWritesOnlyWhenAllowed(t *testing.T) {
 	wantContains(t, h.ok("py", "open(OUT + '/mine.txt', 'w').close()"), "saved ", "mine.txt")
 	h.ok("py", "--allow-write", "open('b.txt', 'w').write(str(kept))")
 	wantEqual(t, h.read("work/b.txt"), "7")
+	wantContains(t, h.ok("py", "from PIL import Image; Image.new('L', (4, 4)).save('made.jpg')"), "/work/made.jpg")
 	h.fails(1, "PermissionError", "py", "open('.env').read()")
 	h.fails(1, "PermissionError", "py", "open('../notes.txt', 'w')")
 

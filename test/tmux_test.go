@@ -2,6 +2,7 @@ package test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -130,4 +131,37 @@ func TestTmuxREPLs(t *testing.T) {
 	h.awaitIn("work/got", "second\n")
 	wantEqual(t, h.read("work/got") == awkward()+"\nsecond\n", true)
 	h.fails(1, "ended at once, with status 127", "tmux", "repl", "none", "no-such-program")
+}
+
+func TestTmuxKeepsABoundedBacklogAndNothingOnDisk(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	files := h.ok("tmux", "run", "a", "--", "printf %s $__ahem_dir")
+	h.ok("tmux", "run", "a", "--detach", "--", "yes $(printf %099d 0) | head -c 20000000; echo last-word; (exit 3)")
+	eventually(t, patience, func() string { return unless(strings.Contains(h.ok("tmux", "list"), "idle"), "still running") })
+	wantEqual(t, h.finish(h.command("grep", "-rl", "last-word", files, h.root)).stdout, "")
+	got := h.ahem("tmux", "read", "a", "--wait")
+	notice, kept, _ := strings.Cut(got.stdout, "\n")
+	var dropped int
+	_, err := fmt.Sscanf(notice, "[ahem: %d bytes", &dropped)
+	must(t, err)
+	wantEqual(t, fmt.Sprint(got.status, dropped+len(kept), len(kept) <= 16<<20, strings.HasSuffix(kept, "0\nlast-word\n")), "3 20000010 true true")
+	h.ok("tmux", "kill", "a")
+	eventually(t, patience, func() string {
+		_, err := os.Stat(files)
+		return unless(err != nil, "%s is left behind", files)
+	})
+}
+
+func TestTmuxJobOutlivesAKilledCallerAndIgnoresCopyMode(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	h.ok("tmux", "run", "a", "--", "tmux copy-mode")
+	command, output := h.launch("tmux", "run", "a", "--", "echo begun; until [ -e go ]; do sleep 0.05; done; echo ended")
+	h.awaitIn(output, "begun")
+	must(t, command.Process.Kill())
+	_ = command.Wait()
+	wantContains(t, h.ok("tmux", "list"), "running")
+	h.write("work/go", "")
+	wantEqual(t, h.ok("tmux", "read", "a", "--wait"), "ended\n")
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -45,6 +44,8 @@ type Step struct {
 	Status    Status            `json:"status"`
 	Result    string            `json:"result"`
 	Pictures  []string          `json:"pictures,omitempty"`
+	// made says that it made a file.
+	made bool
 }
 
 // Report is what came of a task. If the loop ended early, its conclusion covers only the parts that were done.
@@ -52,6 +53,8 @@ type Report struct {
 	Steps      []Step   `json:"steps"`
 	Conclusion string   `json:"conclusion"`
 	Files      []string `json:"files"`
+	// Unsupported holds the figures and file names in the conclusion that no result shows.
+	Unsupported []string `json:"unsupported"`
 }
 
 // Observer is told of the work as it happens.
@@ -78,12 +81,9 @@ type Agent struct {
 	report Report
 }
 
-// maxRepeats is how many identical steps in a row show that the model is stuck.
-const maxRepeats = 3
-
 // Run returns the steps so far beside any error.
 func (a *Agent) Run(ctx context.Context, task Task) (Report, error) {
-	a.report = Report{Steps: []Step{}, Files: []string{}}
+	a.report = Report{Steps: []Step{}, Files: []string{}, Unsupported: []string{}}
 	talk := &conversation{opening: a.opening(task)}
 	parts := a.parts(task)
 	for i, part := range parts {
@@ -92,8 +92,9 @@ func (a *Agent) Run(ctx context.Context, task Task) (Report, error) {
 			return a.report, err
 		}
 		a.report.Conclusion = strings.TrimSpace(a.report.Conclusion + "\n\n" + conclusion)
+		a.report.Unsupported = append([]string{}, unsupported(a.report.Conclusion, a.evidence(talk))...)
 		if i+1 < len(parts) {
-			talk.add(model.Message{Role: model.Assistant, Content: conclusion}, model.Message{Role: model.User, Content: "Now write a block for this: " + parts[i+1]})
+			talk.tell(conclusion, "Now write a block for this: "+parts[i+1])
 		}
 	}
 	return a.report, nil
@@ -119,35 +120,44 @@ func (a *Agent) begin(task Task, part string) string {
 }
 
 // work goes on until the model concludes.
-func (a *Agent) work(ctx context.Context, talk *conversation, begun string) (string, error) {
-	for nudges, before := 0, len(a.report.Steps); ; begun = "" {
-		reply, err := a.ask(ctx, talk.request(), begun)
-		if err != nil {
+func (a *Agent) work(ctx context.Context, talk *conversation, beginning string) (string, error) {
+	nudges, ruts, before := 0, 0, len(a.report.Steps)
+	for next := (turn{begun: beginning}); ; {
+		reply, err := a.ask(ctx, talk.request(), next)
+		if next = (turn{}); err != nil {
 			return "", err
 		}
-		if remark, calls := a.callsIn(&reply); len(calls) > 0 {
+		switch remark, calls := a.callsIn(&reply); {
+		case len(calls) > 0 && a.hasJustFailed(calls[0]):
+			// A small model copies whatever code it sees, so it starts again without its failures, and less predictably.
+			if ruts++; ruts > maxRuts {
+				return "", errStuck
+			}
+			talk.dropFailures()
+			next = turn{beginning, 0.8}
+		case len(calls) > 0:
 			if err := a.act(ctx, talk, reply, remark, calls); err != nil {
 				return "", err
 			} else if a.repeats() >= maxRepeats {
-				return a.giveUp(ctx, talk)
+				return a.conclude(ctx, talk)
 			}
-			continue
+		default:
+			nudge := objection(reply)
+			if nudge == "" && nudges == 0 {
+				nudge, next.begun = a.doubt(reply.Text, talk, a.report.Steps[before:]), beginning
+			}
+			if nudges++; nudge == "" {
+				return strings.TrimSpace(reply.Text), nil
+			} else if nudges > maxRepeats {
+				return "", errors.New("the model gave neither a tool call nor an answer; try a smaller task, or a larger model")
+			}
+			talk.tell(headAndTail(reply.Text, 300), nudge)
 		}
-		nudge := objection(reply)
-		if nudge == "" && nudges == 0 && !a.Native && len(a.report.Steps) == before {
-			nudge = "Nothing has been run for that. Write it as a " + fence + "shell or " + fence + "python block, or give the answer again if it needs none."
-		}
-		if nudges++; nudge == "" {
-			return strings.TrimSpace(reply.Text), nil
-		} else if nudges > maxRepeats {
-			return "", errors.New("the model gave neither a tool call nor an answer; try a smaller task, or a larger model")
-		}
-		talk.add(model.Message{Role: model.Assistant, Content: headAndTail(reply.Text, 300)}, model.Message{Role: model.User, Content: nudge})
 	}
 }
 
 func (a *Agent) act(ctx context.Context, talk *conversation, reply model.Reply, remark string, calls []model.Call) error {
-	exchange := []model.Message{{Role: model.Assistant, Content: reply.Text, Calls: reply.Calls}}
+	done := exchange{messages: []model.Message{{Role: model.Assistant, Content: reply.Text, Calls: reply.Calls}}, failed: true}
 	for _, call := range calls {
 		if len(a.report.Steps) >= a.MaxSteps {
 			return fmt.Errorf("the task is not done after %d steps; allow more with --max-steps", a.MaxSteps)
@@ -156,9 +166,9 @@ func (a *Agent) act(ctx context.Context, talk *conversation, reply model.Reply, 
 		if remark = ""; ctx.Err() != nil {
 			return ctx.Err()
 		}
-		exchange = append(exchange, a.answer(call, step, len(reply.Calls) > 0))
+		done.messages, done.failed = append(done.messages, a.answer(call, step, len(reply.Calls) > 0)), done.failed && step.Status == Failed
 	}
-	talk.add(exchange...)
+	talk.add(done)
 	return nil
 }
 
@@ -175,7 +185,7 @@ func objection(reply model.Reply) string {
 
 func (a *Agent) step(ctx context.Context, remark string, call model.Call) Step {
 	result, err := a.call(ctx, remark, call)
-	step := Step{Tool: call.Name, Arguments: call.Arguments, Status: OK, Pictures: result.Pictures}
+	step := Step{Tool: call.Name, Arguments: call.Arguments, Status: OK, Pictures: result.Pictures, made: len(result.Files) > 0}
 	if err != nil {
 		result.Text = strings.TrimSpace(result.Text + "\n" + err.Error())
 	}
@@ -215,29 +225,4 @@ func (a *Agent) tool(name string) (Tool, bool) {
 		return a.Tools[i], true
 	}
 	return Tool{}, false
-}
-
-// repeats counts the latest steps that are alike in call and result.
-func (a *Agent) repeats() (count int) {
-	last := a.report.Steps[len(a.report.Steps)-1]
-	for _, step := range slices.Backward(a.report.Steps) {
-		if step.Tool != last.Tool || step.Result != last.Result || !maps.Equal(step.Arguments, last.Arguments) {
-			break
-		}
-		count++
-	}
-	return count
-}
-
-// giveUp ends a model that goes round in a circle. If the step that it repeats works, it only has to say so.
-func (a *Agent) giveUp(ctx context.Context, talk *conversation) (string, error) {
-	if a.report.Steps[len(a.report.Steps)-1].Status == OK {
-		request := talk.request()
-		request.Tools, request.Messages = nil, append(request.Messages, model.Message{Role: model.Assistant, Content: "Answer:"})
-		reply, err := a.ask(ctx, request, "")
-		if text, _, _ := strings.Cut(reply.Text, fence); err != nil || strings.TrimSpace(text) != "" {
-			return strings.TrimSpace(text), err
-		}
-	}
-	return "", errors.New("the model keeps repeating one step; say more about how to do the task, or try a larger model")
 }

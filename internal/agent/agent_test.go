@@ -25,14 +25,15 @@ func withTools() *Agent {
 
 func TestCallsInAReply(t *testing.T) {
 	for text, want := range map[string]string{
-		"The answer is 3.":                                       "[]",
-		"```python\nx = 1\n":                                     "[]",
-		"```text\nls\n```\n```Bash\r\nls -l\r\n```":              "[{ shell map[command:ls -l]}]",
-		"1. Run:\n   ```py\n   if x:\n       y\n   ```":          "[{ python map[code:if x:\n    y]}]",
-		"````python\ns = '''\n```\n'''\n````":                    "[{ python map[code:s = '''\n```\n''']}]",
-		"```tmux_run web\nmake\n```\n```sh\nrm x\n```":           "[{ tmux_run map[command:make name:web]}]",
-		`{"name": "shell", "parameters": {"command": "ls"}}`:     "[{ shell map[command:ls]}]",
-		"```json\n{\"name\": \"Ada\", \"arguments\": {}}\n```\n": "[]",
+		"The answer is 3.":                                                              "[]",
+		"```python\nx = 1\n":                                                            "[]",
+		"```text\nls\n```\n```Bash\r\nls -l\r\n```":                                     "[{ shell map[command:ls -l]}]",
+		"1. Run:\n   ```py\n   if x:\n       y\n   ```":                                 "[{ python map[code:if x:\n    y]}]",
+		"````python\ns = '''\n```\n'''\n````":                                           "[{ python map[code:s = '''\n```\n''']}]",
+		"```tmux_run web\nmake\n```\n```sh\nrm x\n```":                                  "[{ tmux_run map[command:make name:web]}]",
+		`{"name": "shell", "parameters": {"command": "ls"}}`:                            "[{ shell map[command:ls]}]",
+		"I will look.\n{\"name\": \"shell\", \"arguments\": {\"command\": \"ls\"}}\n{}": "[{ shell map[command:ls]}]",
+		"```json\n{\"name\": \"Ada\", \"arguments\": {}}\n```\n":                        "[]",
 	} {
 		if _, calls := withTools().callsIn(&model.Reply{Text: text}); fmt.Sprint(calls) != want {
 			t.Errorf("%q gives %v, want %s", text, calls, want)
@@ -65,11 +66,15 @@ func TestTablesAreDescribedAsTheyWereSaved(t *testing.T) {
 		encoding   encoding.Encoding
 		text, want string
 	}{
-		{unicode.UTF8BOM, "a,b\r\n1,x\r\n", "t.CSV has these columns:\n- \"a\": numbers\n- \"b\": text such as \"x\""},
-		{simplifiedchinese.GBK, "城市,数\n北京,1\n", `encoding="gb18030", and has these columns:` + "\n- \"城市\""},
+		{unicode.UTF8BOM, "a,b\r\n1,x\r\n", "(\"t.CSV\") gives these columns:\n- \"a\": numbers\n- \"b\": text such as \"x\""},
+		{simplifiedchinese.GBK, "城市,数\n北京,1\n", `encoding="gb18030") gives these columns:` + "\n- \"城市\""},
 		{charmap.Windows1252, "Größe;Café\n1;Müller\n", `encoding="cp1252", sep=";"`},
 		{unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "a\tb\n1\t2\n", `encoding="utf-16", sep="\t"`},
-		{unicode.UTF8, "a\n1\n2\n?\n", `numbers mixed with text such as "?"`},
+		{unicode.UTF8, "a\n1\n2\n?\n", `na_values={"a": ["?"]})`},
+		{unicode.UTF8, "a\n1\n2\n$5\n", `("t.CSV") gives these columns:` + "\n" + `- "a": text: numbers mixed with values such as "$5"`},
+		{unicode.UTF8, "a,b\n\"1,200.5\",3 April 2025\n7,2025-03-02\n", `thousands=",", parse_dates=["b"], date_format="mixed")`},
+		{unicode.UTF8, "a;b\n1,200;03/04/2025\n", `sep=";", decimal=",")`},
+		{unicode.UTF8, "a;b\n1,5;1.5\n", `sep=";") gives these columns:` + "\n" + `- "a": text`},
 		{unicode.UTF8, "", "no rows"},
 	} {
 		dir := t.TempDir()
@@ -94,6 +99,25 @@ func TestPartsOfATask(t *testing.T) {
 	} {
 		if got := strings.Join(partsOf(task), "|"); got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestANameIsMentionedWhole(t *testing.T) {
+	for task, want := range map[string]bool{"list Data.": true, "看看data里": true, "update data": true, "update": false, "data_2 metadata": false} {
+		if mentions(task, "data") != want {
+			t.Errorf("%q: want %v", task, want)
+		}
+	}
+}
+
+func TestClaimsThatNoResultShows(t *testing.T) {
+	for conclusion, want := range map[string]string{
+		"1. It is data/m.bin, e.g. with 1,234.57 bytes.\n2. About 1235, on the 7th.": "[]",
+		"It is data/old.bin, with 1234.6 or 1234.5 or 8.":                            "[1234.5 8 data/old.bin]",
+	} {
+		if got := unsupported(conclusion, "./m.bin 1234.567 2025-03-07"); fmt.Sprint(got) != want {
+			t.Errorf("%q gives %v, want %s", conclusion, got, want)
 		}
 	}
 }

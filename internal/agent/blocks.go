@@ -33,11 +33,16 @@ type block struct {
 func (a *Agent) callsIn(reply *model.Reply) (remark string, calls []model.Call) {
 	if len(reply.Calls) > 0 {
 		return reply.Text, reply.Calls
-	} else if call, found := a.jsonCall(reply.Text); found {
-		return "", []model.Call{call}
 	} else if first, found := a.firstBlock(reply.Text, !reply.CutOff); found {
 		reply.Text = reply.Text[:first.end]
 		return reply.Text[:first.start], []model.Call{first.call}
+	}
+	at := 0
+	for line := range strings.Lines(reply.Text) {
+		if call, found := a.jsonCall(reply.Text[at:]); found {
+			return reply.Text[:at], []model.Call{call}
+		}
+		at += len(line)
 	}
 	return "", nil
 }
@@ -93,13 +98,13 @@ func (a *Agent) blockCall(words []string, body string) (model.Call, bool) {
 	return call, known
 }
 
+// jsonCall reads a call at the start of the text. What follows it is further calls, or a guess at the result.
 func (a *Agent) jsonCall(text string) (model.Call, bool) {
 	var written struct {
 		Name                  string
 		Arguments, Parameters map[string]any
 	}
-	text = strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(text), "<tool_call>"), "</tool_call>")
-	if json.Unmarshal([]byte(text), &written) != nil {
+	if json.NewDecoder(strings.NewReader(strings.TrimPrefix(strings.TrimSpace(text), "<tool_call>"))).Decode(&written) != nil {
 		return model.Call{}, false
 	} else if written.Arguments == nil {
 		written.Arguments = written.Parameters

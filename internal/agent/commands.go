@@ -82,7 +82,10 @@ func (c Commands) fenced(ctx context.Context, workspace sandbox.Workspace, comma
 	defer os.RemoveAll(home)
 	policy := workspace.Policy()
 	policy.Write = append(policy.Write, home)
-	return c.run(ctx, workspace, func(ctx context.Context, bash string) (*exec.Cmd, error) {
+	if strings.Contains(command, "git") {
+		workspace.AddRepository(&policy)
+	}
+	return c.run(ctx, workspace, true, func(ctx context.Context, bash string) (*exec.Cmd, error) {
 		cmd, err := sandbox.Command(ctx, policy, bash, "-c", command)
 		if err == nil {
 			cmd.Env = workspace.Environment(home)
@@ -98,7 +101,7 @@ func (c Commands) asked(ctx context.Context, command string) (Result, error) {
 	}
 	workspace := c.Workspace
 	workspace.Writable = true
-	result, err := c.run(ctx, workspace, func(ctx context.Context, bash string) (*exec.Cmd, error) {
+	result, err := c.run(ctx, workspace, false, func(ctx context.Context, bash string) (*exec.Cmd, error) {
 		cmd := sandbox.Grouped(ctx, bash, "-c", permitted)
 		cmd.Env = append(os.Environ(), "OUT="+workspace.Output)
 		return cmd, nil
@@ -136,7 +139,7 @@ func (c Commands) read(ctx context.Context, path string) (Result, error) {
 }
 
 // run leaves no process of the command's behind.
-func (c Commands) run(ctx context.Context, workspace sandbox.Workspace, prepare func(context.Context, string) (*exec.Cmd, error)) (Result, error) {
+func (c Commands) run(ctx context.Context, workspace sandbox.Workspace, guarded bool, prepare func(context.Context, string) (*exec.Cmd, error)) (Result, error) {
 	limit := time.Duration(c.Gate.Settings.TimeLimit)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("stopped at the time limit of %s", limit))
 	defer cancel()
@@ -152,9 +155,13 @@ func (c Commands) run(ctx context.Context, workspace sandbox.Workspace, prepare 
 	}
 	output, made := &limited{stop: stop}, workspace.Watch()
 	cmd.Dir, cmd.Stdout, cmd.Stderr = workspace.Dir, output, output
-	if err = cmd.Run(); cmd.ProcessState == nil {
+	if err := cmd.Start(); err != nil {
 		return Result{}, err
 	}
+	if guarded {
+		go func() { stop(workspace.Guard(ctx, cmd.Process.Pid)) }()
+	}
+	_ = cmd.Wait()
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 	result := Result{Text: output.Plain(), Failed: !cmd.ProcessState.Success(), Files: made()}
 	if result.Failed && ctx.Err() == nil {

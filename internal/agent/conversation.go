@@ -68,17 +68,33 @@ func (a *Agent) opening(task Task) model.Request {
 // conversation is the opening, and as many of the latest exchanges as fit.
 type conversation struct {
 	opening   model.Request
-	exchanges [][]model.Message
+	exchanges []exchange
 }
 
-func (c *conversation) add(exchange ...model.Message) {
+// exchange is a reply of the model's, and the answers to it.
+type exchange struct {
+	messages []model.Message
+	failed   bool
+}
+
+func (c *conversation) tell(reply, answer string) {
+	c.add(exchange{messages: []model.Message{{Role: model.Assistant, Content: reply}, {Role: model.User, Content: answer}}})
+}
+
+func (c *conversation) dropFailures() {
+	for len(c.exchanges) > 0 && c.exchanges[len(c.exchanges)-1].failed {
+		c.exchanges = c.exchanges[:len(c.exchanges)-1]
+	}
+}
+
+func (c *conversation) add(newest exchange) {
 	// Only the newest pictures are kept, since each costs hundreds of tokens.
 	for _, earlier := range c.exchanges {
-		for i := range earlier {
-			earlier[i].Images = nil
+		for i := range earlier.messages {
+			earlier.messages[i].Images = nil
 		}
 	}
-	c.exchanges = append(c.exchanges, exchange)
+	c.exchanges = append(c.exchanges, newest)
 	// Dropping costs the server its cache, so it is done seldom and by half.
 	if c.size() > maxConversation {
 		c.exchanges = c.exchanges[len(c.exchanges)/2:]
@@ -97,19 +113,26 @@ func (c *conversation) size() (size int) {
 
 func (c *conversation) request() model.Request {
 	request := c.opening
-	request.Messages = slices.Concat(append([][]model.Message{request.Messages}, c.exchanges...)...)
+	request.Messages = slices.Clone(request.Messages)
+	for _, past := range c.exchanges {
+		request.Messages = append(request.Messages, past.messages...)
+	}
 	return request
 }
 
+// turn says how to ask for one reply.
+type turn struct {
+	begun       string
+	temperature float64
+}
+
 // ask stops the model at the end of its first call, since what follows is a guess at the result.
-func (a *Agent) ask(ctx context.Context, request model.Request, begun string) (model.Reply, error) {
+func (a *Agent) ask(ctx context.Context, request model.Request, next turn) (model.Reply, error) {
+	begun := next.begun
+	request.Temperature = next.temperature
 	request = withBegun(request, begun)
 	asking, stop := context.WithCancel(ctx)
 	defer stop()
-	// A model that has failed twice running needs to be shaken out of its rut.
-	if steps := a.report.Steps; len(steps) >= 2 && steps[len(steps)-1].Status != OK && steps[len(steps)-2].Status != OK {
-		request.Temperature = 0.6
-	}
 	text := ""
 	a.Observer.Thinking("")
 	reply, err := a.Model.Chat(asking, request, func(piece string) {
@@ -155,8 +178,6 @@ func (a *Agent) nextMove(step Step) string {
 	switch {
 	case step.Status == Refused:
 		return "Find another way, or say what you could not do."
-	case step.Status == Failed && a.repeats() > 1:
-		return "The same error again. Write different code."
 	case step.Status == Failed:
 		return "Fix that, and try again."
 	case step.Result == "":

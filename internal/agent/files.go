@@ -22,6 +22,7 @@ import (
 const (
 	maxListed    = 30
 	maxDescribed = 3
+	maxSampled   = 5
 	maxColumns   = 15
 	maxGroups    = 12
 	sampleBytes  = 256 << 10
@@ -33,30 +34,72 @@ func DescribeFiles(dir, task string) string {
 	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return entry.Name()[0] == '.' })
 	var named, others []os.DirEntry
 	for _, entry := range entries {
-		if strings.Contains(task, entry.Name()) {
+		if mentions(task, entry.Name()) {
 			named = append(named, entry)
 		} else {
 			others = append(others, entry)
 		}
 	}
 	var names, notes []string
-	for i, entry := range append(named, others...)[:min(len(entries), maxListed)] {
+	for i, entry := range append(named, others...) {
 		if names = append(names, entry.Name()); entry.IsDir() {
 			names[i] += "/"
 		}
 		path := filepath.Join(dir, entry.Name())
 		switch {
-		case !entry.Type().IsRegular() || len(notes) == maxDescribed || check.HoldsSecrets(path):
+		case len(notes) == maxDescribed || check.HoldsSecrets(path):
+		case entry.IsDir() && i < len(named):
+			notes = append(notes, describeFolder(dir, entry.Name()))
+		case !entry.Type().IsRegular():
 		case isTable(path) && (i < len(named) || len(named) == 0):
-			notes = append(notes, describeTable(path))
+			notes = append(notes, readTable(path).describe())
 		case i < len(named):
 			notes = append(notes, describeText(path))
 		}
 	}
-	if more := len(entries) - len(names); more > 0 {
-		names = append(names, fmt.Sprintf("and %d more", more))
+	return strings.Join(append([]string{"Files here, to be named by relative paths: " + firstOf(names, maxListed)}, notes...), "\n")
+}
+
+// mentions wants the whole name, in any letter case, and not as a part of a longer word.
+func mentions(task, name string) bool {
+	task, name = strings.ToLower(task), strings.ToLower(name)
+	inWord := func(b byte) bool { return b == '_' || b >= '0' && b <= '9' || b >= 'a' && b <= 'z' }
+	for from := 0; ; from++ {
+		i := strings.Index(task[from:], name)
+		if i < 0 {
+			return false
+		}
+		from += i
+		if end := from + len(name); (from == 0 || !inWord(task[from-1])) && (end == len(task) || !inWord(task[end])) {
+			return true
+		}
 	}
-	return strings.Join(append([]string{"Files here: " + strings.Join(names, ", ")}, notes...), "\n")
+}
+
+// describeFolder says whether a folder has others in it, which a model would not think to search.
+func describeFolder(dir, name string) string {
+	entries, _ := os.ReadDir(filepath.Join(dir, name))
+	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return entry.Name()[0] == '.' })
+	var files, folders []string
+	for _, entry := range entries {
+		if path := name + "/" + entry.Name(); entry.IsDir() {
+			folders = append(folders, path+"/")
+		} else {
+			files = append(files, path)
+		}
+	}
+	description := fmt.Sprintf("%s/ has %d files: %s", name, len(files), firstOf(files, maxSampled))
+	if len(folders) > 0 {
+		description = fmt.Sprintf("%s/ has files in nested folders, so search it recursively: %s", name, firstOf(append(folders, files...), maxSampled))
+	}
+	return description
+}
+
+func firstOf(names []string, most int) string {
+	if len(names) > most {
+		return fmt.Sprintf("%s, and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
 }
 
 func describeText(path string) string {

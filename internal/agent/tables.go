@@ -8,23 +8,83 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"ahem/internal/check"
 )
 
-func describeTable(path string) string {
-	rows, options := readTable(path)
-	description := filepath.Base(path)
-	if len(options) > 0 {
-		description += " needs " + strings.Join(options, ", ") + ", and"
+// table is a sample of a CSV file, with the arguments that pandas needs to read each column as what it is.
+type table struct {
+	name      string
+	separator rune
+	rows      [][]string
+	arguments []string
+	// commasAreText is for a file that uses both decimal marks.
+	commasAreText bool
+}
+
+// readTable has no rows for a file that it cannot make out.
+func readTable(path string) *table {
+	text, encoding := sampleOf(path)
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separatorOf(text), -1, true
+	t := &table{name: filepath.Base(path), separator: reader.Comma}
+	if t.rows, _ = reader.ReadAll(); encoding != "" {
+		t.need("encoding=%q", encoding)
 	}
-	if len(rows) < 2 {
-		return description + " has no rows."
+	if reader.Comma != ',' {
+		t.need("sep=%q", string(reader.Comma))
 	}
-	description += " has these columns:"
-	for column, name := range rows[0][:min(len(rows[0]), maxColumns)] {
-		description += fmt.Sprintf("\n- %q: %s", name, describeColumn(rows[1:], column))
+	if len(t.rows) > 1 {
+		t.inferTypes()
+	}
+	return t
+}
+
+func (t *table) need(format string, values ...any) {
+	t.arguments = append(t.arguments, fmt.Sprintf(format, values...))
+}
+
+func (t *table) header() []string { return t.rows[0][:min(len(t.rows[0]), maxColumns)] }
+
+func (t *table) inferTypes() {
+	var missing, dates, marks []string
+	for i, name := range t.header() {
+		switch c := t.column(i); {
+		case c.holdsNumbers():
+			if marks = append(marks, c.marks...); len(c.texts) > 0 {
+				missing = append(missing, fmt.Sprintf("%q: [%s]", name, strings.Join(quoted(distinct(c.texts)), ", ")))
+			}
+		case c.holdsDates():
+			dates = append(dates, name)
+		}
+	}
+	if marks = distinct(marks); len(marks) > 1 && !t.commasAreText {
+		t.commasAreText = true
+		t.inferTypes()
+		return
+	} else if len(marks) == 1 && marks[0] != decimalPoint {
+		t.need("%s", marks[0])
+	}
+	if len(missing) > 0 {
+		t.need("na_values={%s}", strings.Join(missing, ", "))
+	}
+	if len(dates) > 0 {
+		t.need(`parse_dates=[%s], date_format="mixed"`, strings.Join(quoted(dates), ", "))
+	}
+}
+
+// reading is the call that loads the table.
+func (t *table) reading() string {
+	return "pd.read_csv(" + strings.Join(append(quoted([]string{t.name}), t.arguments...), ", ") + ")"
+}
+
+func (t *table) describe() string {
+	if len(t.rows) < 2 {
+		return t.name + " has no rows."
+	}
+	description := t.reading() + " gives these columns:"
+	for i, name := range t.header() {
+		description += fmt.Sprintf("\n- %q: %s", name, t.column(i).describe())
 	}
 	return description
 }
@@ -32,88 +92,29 @@ func describeTable(path string) string {
 // Loader returns pandas code that reads the one table which the task names, or nothing.
 func Loader(dir, task string) string {
 	entries, _ := os.ReadDir(dir)
-	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return !strings.Contains(task, entry.Name()) })
-	if len(entries) != 1 || !entries[0].Type().IsRegular() || !isTable(entries[0].Name()) || check.HoldsSecrets(filepath.Join(dir, entries[0].Name())) {
+	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return !mentions(task, entry.Name()) || !isTable(entry.Name()) })
+	if len(entries) != 1 || !entries[0].Type().IsRegular() || check.HoldsSecrets(filepath.Join(dir, entries[0].Name())) {
 		return ""
 	}
-	rows, options := readTable(filepath.Join(dir, entries[0].Name()))
-	if len(rows) < 2 {
+	t := readTable(filepath.Join(dir, entries[0].Name()))
+	if len(t.rows) < 2 {
 		return ""
 	}
-	code := "import pandas as pd\ndf = pd.read_csv(" + strings.Join(append([]string{strconv.Quote(entries[0].Name())}, options...), ", ") + ")\n"
-	for column, name := range rows[0][:min(len(rows[0]), maxColumns)] {
-		numbers, texts := valuesOf(rows[1:], column)
-		// A value with a digit in it, such as 1,200, may be a number that this would lose.
-		if len(texts) > 0 && len(numbers) > len(texts) && !strings.ContainsAny(strings.Join(texts, ""), "0123456789") {
-			code += fmt.Sprintf("df[%[1]q] = pd.to_numeric(df[%[1]q], errors=\"coerce\")\n", name)
-		} else if len(numbers) == 0 && areDates(texts) {
-			code += fmt.Sprintf("df[%[1]q] = pd.to_datetime(df[%[1]q], format=\"mixed\")\n", name)
-		}
-	}
-	return code
+	return "df = " + t.reading() + "\n"
 }
 
-// areDates knows only the forms in which the day cannot be taken for the month.
-func areDates(values []string) bool {
-	layouts := []string{"2006-1-2", "2006/1/2", time.DateTime, "Jan 2 2006", "January 2 2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006"}
-	return len(values) > 0 && !slices.ContainsFunc(values, func(value string) bool {
-		return !slices.ContainsFunc(layouts, func(layout string) bool {
-			_, err := time.Parse(layout, strings.ReplaceAll(strings.TrimSpace(value), ",", ""))
-			return err == nil
-		})
-	})
+func quoted(texts []string) (all []string) {
+	for _, text := range texts {
+		all = append(all, strconv.Quote(text))
+	}
+	return all
 }
 
 func isTable(name string) bool {
 	return slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(filepath.Ext(name)))
 }
 
-// readTable also gives the arguments that pandas needs for it.
-func readTable(path string) (rows [][]string, options []string) {
-	text, encoding := sampleOf(path)
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separatorOf(text), -1, true
-	rows, _ = reader.ReadAll()
-	if encoding != "" {
-		options = append(options, fmt.Sprintf("encoding=%q", encoding))
-	}
-	if reader.Comma != ',' {
-		options = append(options, fmt.Sprintf("sep=%q", string(reader.Comma)))
-	}
-	return rows, options
-}
-
 func separatorOf(text string) rune {
 	header, _, _ := strings.Cut(text, "\n")
 	return slices.MaxFunc([]rune(",;\t|"), func(a, b rune) int { return strings.Count(header, string(a)) - strings.Count(header, string(b)) })
-}
-
-func valuesOf(rows [][]string, column int) (numbers, texts []string) {
-	for _, row := range rows {
-		if column >= len(row) || strings.TrimSpace(row[column]) == "" {
-			continue
-		} else if _, err := strconv.ParseFloat(strings.TrimSpace(row[column]), 64); err == nil {
-			numbers = append(numbers, row[column])
-		} else {
-			texts = append(texts, row[column])
-		}
-	}
-	return numbers, texts
-}
-
-// describeColumn points out the odd values in a column of numbers, which make a library take all of it for text.
-func describeColumn(rows [][]string, column int) string {
-	numbers, texts := valuesOf(rows, column)
-	switch {
-	case len(numbers)+len(texts) == 0:
-		return "empty"
-	case len(texts) == 0:
-		return "numbers"
-	case len(numbers) > len(texts):
-		return fmt.Sprintf("numbers mixed with text such as %.30q; needs pd.to_numeric with errors=\"coerce\"", texts[0])
-	}
-	if distinct := len(slices.Compact(slices.Sorted(slices.Values(texts)))); distinct < len(texts) && distinct <= maxGroups {
-		return fmt.Sprintf("%d groups, such as %.30q", distinct, texts[0])
-	}
-	return fmt.Sprintf("text such as %.30q", texts[0])
 }

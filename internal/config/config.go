@@ -60,6 +60,8 @@ type Do struct {
 	TimeLimit  Duration `toml:"time_limit"`
 	MemoryMB   Count    `toml:"memory_mb"`
 	KernelIdle Duration `toml:"kernel_idle"`
+	// NativeCalls is nil where the model's size is to decide.
+	NativeCalls *bool `toml:"native_calls"`
 }
 
 // Timeouts limits each phase of a call to a model.

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -44,6 +45,8 @@ type Kernel struct {
 	key     signer
 	cmd     *exec.Cmd
 	kill    context.CancelFunc
+	// excess is the limit at which it was killed, if any. It is read once gone is closed.
+	excess error
 	// gone is closed when every process has ended, and the home is removed.
 	gone     chan struct{}
 	console  termtext.Capture
@@ -64,7 +67,7 @@ func Start(ctx, life context.Context, spec Spec) (*Kernel, error) {
 		k.kill()
 		return nil, errors.Join(err, os.RemoveAll(home))
 	}
-	go k.reap()
+	go k.reap(life)
 	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, errors.New("the Python kernel did not start in time"))
 	defer cancel()
 	if err := k.connect(ctx, life); err != nil {
@@ -80,11 +83,11 @@ func (k *Kernel) launch(life context.Context) error {
 		"transport": "ipc", "ip": k.home + "/s", "key": k.key, "signature_scheme": "hmac-sha256",
 		"shell_port": 1, "iopub_port": 2, "stdin_port": 3, "control_port": 4, "hb_port": 5,
 	})
-	err := errors.Join(os.WriteFile(file, connection, 0o600), os.MkdirAll(k.Workspace.Output, 0o700))
+	err := errors.Join(os.WriteFile(file, connection, 0o600), os.CopyFS(k.home, kernelScripts), os.MkdirAll(k.Workspace.Output, 0o700))
 	if err != nil {
 		return err
 	}
-	args := []string{"-c", launchScript, file}
+	args := []string{k.home + "/kernel/launch.py", file}
 	// With another HOME, Python would not find what `pip install --user` put there.
 	for _, path := range k.Python.Paths {
 		if strings.HasSuffix(path, "-packages") {
@@ -107,10 +110,16 @@ func (k *Kernel) launch(life context.Context) error {
 	return k.cmd.Start()
 }
 
-func (k *Kernel) reap() {
+func (k *Kernel) reap(life context.Context) {
+	var guarding sync.WaitGroup
+	guarding.Go(func() {
+		k.excess = k.Workspace.Guard(life, k.cmd.Process.Pid)
+		k.kill()
+	})
 	_ = k.cmd.Wait()
 	k.signal(syscall.SIGKILL)
 	k.kill()
+	guarding.Wait()
 	_ = os.RemoveAll(k.home)
 	close(k.gone)
 }
@@ -198,7 +207,9 @@ func (k *Kernel) next(ctx context.Context, due <-chan time.Time) (message, error
 	case <-k.gone:
 		lines := strings.Split(k.console.Plain(), "\n")
 		last := lines[len(lines)-1]
-		if !termtext.IsErrorLine(last) {
+		if k.excess != nil {
+			last = "it was " + k.excess.Error()
+		} else if !termtext.IsErrorLine(last) {
 			last = "the next call starts a new one"
 		}
 		return message{}, fmt.Errorf("the Python kernel died (%v), and its variables with it; %s", k.cmd.ProcessState, last)

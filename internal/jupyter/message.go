@@ -22,10 +22,16 @@ type message struct {
 		Status     string
 		Data       map[string]any
 		Traceback  []string
-		Payload    []struct{ Data map[string]any }
+		Payload    []payload
 		ErrorName  string `json:"ename"`
 		ErrorValue string `json:"evalue"`
 	}
+}
+
+// payload comes with a reply: a page of help, or what the code has assigned.
+type payload struct {
+	Source, Text string
+	Data         map[string]any
 }
 
 type header struct {

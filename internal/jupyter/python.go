@@ -2,7 +2,7 @@ package jupyter
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"os/exec"
 	"slices"
@@ -11,8 +11,8 @@ import (
 var (
 	//go:embed probe.py
 	probeScript string
-	//go:embed launch.py
-	launchScript string
+	//go:embed kernel/*.py
+	kernelScripts embed.FS
 )
 
 // Python is an interpreter that has ipykernel.

@@ -36,10 +36,10 @@ func (k *Kernel) Refence(ctx, life context.Context, spec Spec) (next *Kernel, lo
 		return nil, nil, err
 	}
 	carry := func(kernel *Kernel, verb string) error {
-		code := fmt.Sprintf("get_ipython().%s_variables(%q)", verb, filepath.Join(kernel.home, "variables"))
-		failure, err := kernel.Run(ctx, code, func(printed Printed) { lost = append(lost, strings.Fields(printed.Stdout)...) })
-		if failure != nil {
-			return errors.New(failure.Value)
+		code := fmt.Sprintf(`__import__("ahem_carry").%s(get_ipython(), %q)`, verb, filepath.Join(kernel.home, "variables"))
+		ending, err := kernel.Run(ctx, code, func(printed Printed) { lost = append(lost, strings.Fields(printed.Stdout)...) })
+		if ending.Failure != nil {
+			return errors.New(ending.Failure.Value)
 		}
 		return err
 	}

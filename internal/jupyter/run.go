@@ -20,11 +20,12 @@ const (
 	maxPictures    = 50
 )
 
-// Printed is one piece of what code put out. One field is set.
+// Printed is one piece of what code put out. Only a picture has a caption, which gives the values in a chart.
 type Printed struct {
 	Stdout  string `json:"stdout,omitempty"`
 	Stderr  string `json:"stderr,omitempty"`
 	Picture string `json:"picture,omitempty"`
+	Caption string `json:"caption,omitempty"`
 }
 
 // Failure is the exception that code ended with.
@@ -34,22 +35,29 @@ type Failure struct {
 	Traceback string `json:"traceback"`
 }
 
+// Ending is how code ended.
+type Ending struct {
+	Failure *Failure
+	// Assigned describes the last few variables that it set.
+	Assigned string
+}
+
 // run gathers the messages that answer one request.
 type run struct {
 	id, output        string
 	onPrinted         func(Printed)
 	replied, idle     bool
 	printed, pictures int
-	failure           *Failure
+	Ending
 }
 
 // Run executes code. When ctx ends the code is interrupted, and the kernel is killed if that does not stop it.
-func (k *Kernel) Run(ctx context.Context, code string, onPrinted func(Printed)) (*Failure, error) {
+func (k *Kernel) Run(ctx context.Context, code string, onPrinted func(Printed)) (Ending, error) {
 	r := &run{output: k.Workspace.Output, onPrinted: onPrinted}
 	r.id = k.send("execute_request", map[string]any{"code": code, "silent": false, "allow_stdin": false, "stop_on_error": false})
 	err := k.follow(ctx, r)
 	if err == nil || !errors.Is(err, context.Cause(ctx)) && !errors.Is(err, errFlood) {
-		return r.failure, err
+		return r.Ending, err
 	}
 	r.onPrinted = func(Printed) {}
 	// A signal that comes before the code has begun is ignored, so it is repeated.
@@ -60,11 +68,11 @@ func (k *Kernel) Run(ctx context.Context, code string, onPrinted func(Printed)) 
 		stopped := k.follow(patience, r) == nil
 		cancel()
 		if stopped {
-			return nil, fmt.Errorf("%w; the code was interrupted, and the variables are kept", err)
+			return Ending{}, fmt.Errorf("%w; the code was interrupted, and the variables are kept", err)
 		}
 	}
 	k.Stop()
-	return nil, fmt.Errorf("%w; the code would not stop, so its kernel was killed", err)
+	return Ending{}, fmt.Errorf("%w; the code would not stop, so its kernel was killed", err)
 }
 
 var errFlood = errors.New("the code printed more than 64 MB")
@@ -100,27 +108,30 @@ func (r *run) take(received message) {
 	case "execute_reply":
 		r.replied = true
 		for _, page := range content.Payload {
-			r.display(page.Data)
+			if r.display(page.Data); page.Source == "assigned" {
+				r.Assigned = page.Text
+			}
 		}
 		if content.Status != "ok" {
-			r.failure = &Failure{content.ErrorName, content.ErrorValue, strings.Join(content.Traceback, "\n")}
+			r.Failure = &Failure{content.ErrorName, content.ErrorValue, strings.Join(content.Traceback, "\n")}
 		}
 	}
 }
 
 func (r *run) display(data map[string]any) {
+	text, _ := data["text/plain"].(string)
 	for _, format := range []string{"png", "jpeg"} {
 		if encoded, found := data["image/"+format].(string); found && r.pictures < maxPictures {
 			r.pictures++
 			if path, err := savePicture(r.output, format, encoded); err != nil {
 				r.onPrinted(Printed{Stderr: fmt.Sprintf("a plot could not be saved: %v\n", err)})
 			} else {
-				r.onPrinted(Printed{Picture: path})
+				r.onPrinted(Printed{Picture: path, Caption: text})
 			}
 			return
 		}
 	}
-	if text, _ := data["text/plain"].(string); text != "" {
+	if text != "" {
 		r.printed += len(text)
 		r.onPrinted(Printed{Stdout: text + "\n"})
 	}

@@ -87,11 +87,16 @@ func (o *Ollama) choose(ctx context.Context, name, capability, mend string) (Ins
 	return Installed{}, unavailable("Ollama has no local model for %s; get one with %s", capability, mend)
 }
 
-// Strong goes by the size that Ollama lists, such as "1.7B" or "494M".
+// Strong goes by the model's size.
 func (o *Ollama) Strong(ctx context.Context) bool {
 	chosen, err := o.Choose(ctx)
-	billions, unknown := strconv.ParseFloat(strings.TrimSuffix(chosen.parameters, "B"), 64)
-	return err == nil && !strings.HasSuffix(chosen.parameters, "M") && (unknown != nil || billions >= 3)
+	return err == nil && !chosen.under(3)
+}
+
+// under goes by the number of parameters that Ollama lists, such as "1.7B" or "494M". An unknown one counts as large.
+func (m Installed) under(billions float64) bool {
+	listed, unknown := strconv.ParseFloat(strings.TrimSuffix(m.parameters, "B"), 64)
+	return strings.HasSuffix(m.parameters, "M") || unknown == nil && listed < billions
 }
 
 // ChatModels names the local models that can chat, the most suitable first.

@@ -25,9 +25,12 @@ type Call struct {
 
 // ToolCaller is a Model that can tell what it is able to do.
 type ToolCaller interface {
-	// Abilities reports whether the chat model takes a Request's Tools, and a Message's Images.
+	// Abilities reports whether the chat model is to be given a Request's Tools, and a Message's Images.
 	Abilities(ctx context.Context) (tools, vision bool, err error)
 }
+
+// nativeFrom is the size, in billions of parameters, under which a model writes fenced blocks better than it makes calls.
+const nativeFrom = 4
 
 // Abilities makes Ollama a ToolCaller.
 func (o *Ollama) Abilities(ctx context.Context) (tools, vision bool, err error) {
@@ -35,7 +38,11 @@ func (o *Ollama) Abilities(ctx context.Context) (tools, vision bool, err error) 
 	if err != nil {
 		return false, false, err
 	}
-	return o.can(ctx, chosen, "tools"), o.can(ctx, chosen, "vision"), nil
+	wanted := !chosen.under(nativeFrom)
+	if forced := o.config.Do.NativeCalls; forced != nil {
+		wanted = *forced
+	}
+	return wanted && o.can(ctx, chosen, "tools"), o.can(ctx, chosen, "vision"), nil
 }
 
 func toolsForOllama(tools []Tool) (sent api.Tools) {

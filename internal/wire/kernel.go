@@ -35,11 +35,12 @@ type Workspace struct {
 	MemoryMB int
 }
 
-// Printed is one piece of what code put out. One field is set.
+// Printed is one piece of what code put out. Only a picture has a caption, which gives the values in a chart.
 type Printed struct {
 	Stdout  string `json:"stdout,omitempty"`
 	Stderr  string `json:"stderr,omitempty"`
 	Picture string `json:"picture,omitempty"`
+	Caption string `json:"caption,omitempty"`
 }
 
 // Failure is the exception that code ended with.
@@ -54,6 +55,8 @@ type Ran struct {
 	// NoPython says that none of the interpreters has ipykernel, so nothing ran.
 	NoPython bool     `json:"no_python"`
 	Failure  *Failure `json:"failure"`
+	// Assigned describes the last few variables that the code set.
+	Assigned string `json:"assigned"`
 	// Files holds those that were made or changed.
 	Files     []string  `json:"files"`
 	Workspace Workspace `json:"workspace"`

@@ -1,0 +1,59 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"ahem/internal/model"
+)
+
+const (
+	// maxRepeats is how many identical steps in a row show that the model has nothing more to do.
+	maxRepeats = 3
+	// maxRuts is how often a model may start again, for one part of a task.
+	maxRuts = 5
+)
+
+var errStuck = errors.New("the model keeps repeating one step; say more about how to do the task, or try a larger model")
+
+// hasJustFailed reports whether the call has failed or been refused, with no success since that could change its fate.
+func (a *Agent) hasJustFailed(call model.Call) bool {
+	for _, step := range slices.Backward(a.report.Steps) {
+		if step.Status == OK {
+			break
+		} else if step.is(call) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s Step) is(call model.Call) bool {
+	return s.Tool == call.Name && maps.Equal(s.Arguments, call.Arguments)
+}
+
+// repeats counts the latest steps that are alike in call and result.
+func (a *Agent) repeats() (count int) {
+	last := a.report.Steps[len(a.report.Steps)-1]
+	for _, step := range slices.Backward(a.report.Steps) {
+		if step.Result != last.Result || !step.is(model.Call{Name: last.Tool, Arguments: last.Arguments}) {
+			break
+		}
+		count++
+	}
+	return count
+}
+
+// conclude gets the answer from a model that repeats a step which works.
+func (a *Agent) conclude(ctx context.Context, talk *conversation) (string, error) {
+	request := withBegun(talk.request(), "Answer:")
+	request.Tools = nil
+	reply, err := a.ask(ctx, request, turn{})
+	if text, _, _ := strings.Cut(reply.Text, fence); err != nil || strings.TrimSpace(text) != "" {
+		return strings.TrimSpace(text), err
+	}
+	return "", errStuck
+}
