@@ -90,7 +90,7 @@ func heldOutTasks() []realTask {
 	logins := strings.Repeat("sshd: Accepted key for deploy from 10.1.1.1\n", 40) + strings.Repeat("sshd: Failed password for admin from 10.9.9.9\n", 6) +
 		strings.Repeat("sshd: Failed password for backup from 10.8.8.8\n", 13)
 	return []realTask{
-		{name: "tables/weather", text: "What was the average rainfall per station in rain.csv, and which station is the wettest?", conclusion: "Bergen",
+		{name: "tables/weather", text: "What was the average rainfall per station in rain.csv, and which station is the wettest?", conclusion: `wettest\D*Bergen|Bergen\D*wettest`,
 			files: map[string]string{"rain.csv": "station;day;mm\r\nOslo;1;2,5\r\nBergen;1;11,0\r\nTromso;1;19,5\r\nOslo;2;-\r\nBergen;2;14,0\r\nTromso;2;0,5\r\nOslo;3;3,5\r\n"}},
 		{name: "tables/gbk", text: "Plot the number of employees in each department from staff.csv as a bar chart.",
 			files: map[string]string{"staff.csv": inGBK("工号,部门,年龄\n1,研发,31\n2,市场,45\n3,研发,28\n4,财务,39\n5,研发,35\n6,市场,26\n")},
