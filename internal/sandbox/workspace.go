@@ -81,7 +81,8 @@ func (w Workspace) CheckWritable() error {
 
 // Within reports whether a clean path is the folder or lies under it.
 func Within(path, folder string) bool {
-	return path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, "/")+"/")
+	rest, under := strings.CutPrefix(path, strings.TrimSuffix(folder, "/"))
+	return path == folder || under && strings.HasPrefix(rest, "/")
 }
 
 func isSystem(dir string) bool {
@@ -112,9 +113,10 @@ func besides(folder, path string) (rest []string) {
 func privateTest() func(string) bool {
 	paths, home := config.Locate(), resolved(config.Home())
 	folders := []string{resolved(paths.Config), resolved(paths.Data), resolved(paths.State), "/proc", "/sys", "/dev", "/run", home + "/Library"}
+	runtime := filepath.Base(paths.Runtime())
 	return func(path string) bool {
 		name := filepath.Base(path)
-		return IsSecret(path) || paths.IsRuntime(path) || strings.HasPrefix(name, "ahem-tmux-") || strings.HasPrefix(name, "ahem-kernel-") ||
+		return IsSecret(path) || name == runtime || strings.HasPrefix(name, "ahem-tmux-") || strings.HasPrefix(name, "ahem-kernel-") ||
 			name[0] == '.' && filepath.Dir(path) == home ||
 			slices.ContainsFunc(folders, func(folder string) bool { return Within(path, folder) })
 	}

@@ -65,11 +65,10 @@ func Keep(printed io.Reader, keys io.Writer, socket, files, tty string) error {
 			serving.Go(func() { k.serve(connection) })
 		}
 	})
-	_, err = io.Copy(k, printed)
-	k.close()
+	k.follow(printed)
 	stopListening(listener, own)
 	serving.Wait()
-	return err
+	return nil
 }
 
 // stopListening leaves the socket to a new pane that has taken the name.
@@ -83,22 +82,23 @@ func stopListening(listener *net.UnixListener, own os.FileInfo) {
 	_ = listener.Close()
 }
 
-// Write takes what the pane prints.
-func (k *keeper) Write(raw []byte) (int, error) {
-	k.mutex.Lock()
-	defer k.mutex.Unlock()
-	k.heard = time.Now()
-	k.wakeAll()
-	k.add(raw)
-	return len(raw), nil
-}
-
-func (k *keeper) close() {
-	k.mutex.Lock()
-	defer k.mutex.Unlock()
-	k.flush()
-	k.closed = true
-	k.wakeAll()
+// follow takes what the pane prints, until it is gone.
+func (k *keeper) follow(printed io.Reader) {
+	for buffer := make([]byte, 128<<10); !k.closed; {
+		n, err := printed.Read(buffer)
+		k.mutex.Lock()
+		k.heard = time.Now()
+		k.wakeAll()
+		k.add(buffer[:n])
+		if k.closed = err != nil; k.closed {
+			k.flush()
+		}
+		k.mutex.Unlock()
+		// A flood is cheaper to take in large pieces.
+		if n >= 1<<10 && n < len(buffer)/2 {
+			time.Sleep(time.Millisecond)
+		}
+	}
 }
 
 func (k *keeper) wakeAll() {

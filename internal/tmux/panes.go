@@ -10,11 +10,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"ahem/internal/config"
 )
@@ -47,8 +48,12 @@ type Pane struct {
 
 // canonical also keeps a name from meaning anything to tmux.
 func canonical(name string) (string, error) {
-	if !regexp.MustCompile(`^[\pL\pN_][\pL\pN_-]{0,63}(\.[\pL\pN_-]{1,64})?$`).MatchString(name) {
-		return "", fmt.Errorf("%q is not a name; use letters, digits, _ and -, and one dot before a pane's name", name)
+	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' && r != '-' }
+	unfit := func(part string) bool {
+		return part == "" || utf8.RuneCountInString(part) > 64 || strings.ContainsFunc(part, odd)
+	}
+	if slices.ContainsFunc(strings.SplitN(name, ".", 2), unfit) || name[0] == '-' {
+		return "", fmt.Errorf("%q is not a name; use up to 64 letters, digits, _ and -, and one dot before a pane's name", name)
 	}
 	return strings.TrimSuffix(name, ".0"), nil
 }
