@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"ahem/internal/config"
+	"ahem/internal/redact"
 	"ahem/internal/sandbox"
 	"ahem/internal/termtext"
 	"ahem/internal/wire"
@@ -176,5 +177,5 @@ func briefTraceback(failure wire.Failure) string {
 			kept = append(kept, strings.TrimSpace(line))
 		}
 	}
-	return strings.Join(append(kept, fmt.Sprintf("%s: %.400s", failure.Name, failure.Value)), "\n")
+	return strings.Join(append(kept, fmt.Sprintf("%s: %.400s", failure.Name, redact.String(failure.Value))), "\n")
 }

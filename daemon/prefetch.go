@@ -95,7 +95,7 @@ func (d *daemon) warm(_ context.Context, _ *shell, warming wire.Warming) (wire.N
 		}
 		d.locked(func() {
 			if d.replies.job == nil && d.replies.holders == 0 {
-				d.startJob(nil, func(ctx context.Context) { _, _ = ollama.Chat(ctx, suggest.WarmUp(), nil) })
+				d.startJob(nil, func(ctx context.Context) { _, _ = ollama.Chat(ctx, prompt.Warm(), nil) })
 			}
 		})
 	})

@@ -71,12 +71,7 @@ func (d *daemon) nearestByMeaning(ctx context.Context, embedder model.Embedder, 
 		return nil
 	}
 	d.embedMissing(ctx, embedder, name, lessons)
-	cosine := func(lesson store.Lesson) (sum float32) {
-		for i := range min(len(lesson.Embedding), len(vectors[0])) {
-			sum += lesson.Embedding[i] * vectors[0][i]
-		}
-		return sum
-	}
+	cosine := func(lesson store.Lesson) float32 { return model.Cosine(lesson.Embedding, vectors[0]) }
 	lessons = slices.DeleteFunc(lessons, func(lesson store.Lesson) bool { return lesson.EmbeddedBy != name || cosine(lesson) < minCosine })
 	slices.SortStableFunc(lessons, func(a, b store.Lesson) int { return cmp.Compare(cosine(b), cosine(a)) })
 	return lessons

@@ -29,9 +29,6 @@ func (s Shell) RCFile() string { return s.rcFile() }
 // RCLine loads ahem if the binary is there, and leaves the status at 0 either way.
 func (s Shell) RCLine(binary string) string { return fmt.Sprintf(s.rcLine, s.quote(binary)) }
 
-// Quote makes one word of the text, in the shell's syntax.
-func (s Shell) Quote(text string) string { return s.quote(text) }
-
 // Loads reports whether the rc file has a line that loads ahem, ours or the user's own.
 func (s Shell) Loads() bool {
 	text, _ := os.ReadFile(s.RCFile())

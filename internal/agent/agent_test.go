@@ -75,6 +75,8 @@ func TestTablesAreDescribedAsTheyWereSaved(t *testing.T) {
 		{unicode.UTF8, "a,b\n\"1,200.5\",3 April 2025\n7,2025-03-02\n", `thousands=",", parse_dates=["b"], date_format="mixed")`},
 		{unicode.UTF8, "a;b\n1,200;03/04/2025\n", `sep=";", decimal=",")`},
 		{unicode.UTF8, "a;b\n1,5;1.5\n", `sep=";") gives these columns:` + "\n" + `- "a": text`},
+		{unicode.UTF8, ",a\n2025-03-02,1\n", `("t.CSV") gives`},
+		{unicode.UTF8, "a\nghp_" + strings.Repeat("aB3dE6gH9", 4) + "\n", `text such as "__SECRET_0__"`},
 		{unicode.UTF8, "", "no rows"},
 	} {
 		dir := t.TempDir()

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"ahem/internal/redact"
 )
 
 // maxStrayWords is how many different words a column of numbers may use for a missing value.
@@ -72,6 +74,7 @@ func (c column) holdsDates() bool {
 	})
 }
 
+// describe masks an example before it cuts it.
 func (c column) describe() string {
 	switch groups := len(distinct(c.texts)); {
 	case c.numbers+len(c.texts) == 0:
@@ -81,11 +84,11 @@ func (c column) describe() string {
 	case c.holdsDates():
 		return "dates"
 	case c.numbers > len(c.texts):
-		return fmt.Sprintf("text: numbers mixed with values such as %.30q", c.texts[0])
+		return fmt.Sprintf("text: numbers mixed with values such as %.30q", redact.String(c.texts[0]))
 	case groups < len(c.texts) && groups <= maxGroups:
-		return fmt.Sprintf("%d groups, such as %.30q", groups, c.texts[0])
+		return fmt.Sprintf("%d groups, such as %.30q", groups, redact.String(c.texts[0]))
 	}
-	return fmt.Sprintf("text such as %.30q", c.texts[0])
+	return fmt.Sprintf("text such as %.30q", redact.String(c.texts[0]))
 }
 
 func distinct(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }

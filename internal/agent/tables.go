@@ -50,6 +50,7 @@ func (t *table) inferTypes() {
 	var missing, dates, marks []string
 	for i, name := range t.header() {
 		switch c := t.column(i); {
+		case name == "" || slices.Index(t.header(), name) < i: // pandas renames it
 		case c.holdsNumbers():
 			if marks = append(marks, c.marks...); len(c.texts) > 0 {
 				missing = append(missing, fmt.Sprintf("%q: [%s]", name, strings.Join(quoted(distinct(c.texts)), ", ")))

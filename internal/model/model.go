@@ -59,3 +59,11 @@ type Embedder interface {
 	// Embed returns a vector for each text, and the name of the model that made them.
 	Embed(ctx context.Context, texts []string) (vectors [][]float32, model string, err error)
 }
+
+// Cosine is the likeness of two of an Embedder's vectors, and 0 if one is missing.
+func Cosine(a, b []float32) (sum float32) {
+	for i := range min(len(a), len(b)) {
+		sum += a[i] * b[i]
+	}
+	return sum
+}

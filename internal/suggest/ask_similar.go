@@ -1,14 +1,16 @@
 package suggest
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/gob"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"ahem/internal/config"
+	"ahem/internal/model"
 	"ahem/internal/redact"
 	"ahem/internal/suggest/recipes"
 )
@@ -52,18 +54,11 @@ func (a *asking) similar(ctx context.Context) []*recipes.Recipe {
 	}
 	likeness := map[*recipes.Recipe]float32{}
 	for _, recipe := range a.book.Recipes {
-		likeness[recipe] = dot(vectors[0], cache.Vectors[recipe.Gist()])
+		likeness[recipe] = model.Cosine(vectors[0], cache.Vectors[recipe.Gist()])
 	}
 	ranked := slices.DeleteFunc(slices.Clone(a.book.Recipes), func(r *recipes.Recipe) bool { return likeness[r] <= 0 })
 	slices.SortStableFunc(ranked, func(x, y *recipes.Recipe) int { return cmp.Compare(likeness[y], likeness[x]) })
 	return ranked[:min(len(ranked), wanted)]
-}
-
-func dot(a, b []float32) (sum float32) {
-	for i := range min(len(a), len(b)) {
-		sum += a[i] * b[i]
-	}
-	return sum
 }
 
 const embeddedFile = "recipe-vectors"
@@ -81,14 +76,8 @@ func (a *asking) readEmbedded() embedded {
 
 // writeEmbedded may fail, at the cost of embedding the same recipes again.
 func (a *asking) writeEmbedded(cache embedded) {
-	if a.CacheDir == "" || os.MkdirAll(a.CacheDir, 0o700) != nil {
-		return
-	}
-	file, err := os.CreateTemp(a.CacheDir, embeddedFile)
-	if err != nil {
-		return
-	}
-	if errors.Join(gob.NewEncoder(file).Encode(cache), file.Close()) != nil || os.Rename(file.Name(), filepath.Join(a.CacheDir, embeddedFile)) != nil {
-		_ = os.Remove(file.Name())
+	var encoded bytes.Buffer
+	if a.CacheDir != "" && gob.NewEncoder(&encoded).Encode(cache) == nil {
+		_ = config.WritePrivate(filepath.Join(a.CacheDir, embeddedFile), encoded.Bytes())
 	}
 }

@@ -67,7 +67,7 @@ def value_of(value: Any) -> str:
     if kind == "pandas.DataFrame":
         return f"a DataFrame of {len(value)} rows, with the columns {list(value.columns[:MOST_POINTS])}"
     if kind == "pandas.Series":
-        return f"a Series of {pairs(value.head(MOST_POINTS).items(), len(value))}"
+        return f"a Series of {pairs(value.head(MOST_POINTS).items(), len(value)) or 'no values'}"
     if isinstance(value, numbers.Real) and not isinstance(value, int):
         return short(value)
     if type(value) in (str, int, bool, list, tuple) or type(value) in (dict, set) and len(value) <= 1000:
