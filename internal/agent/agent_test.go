@@ -77,6 +77,9 @@ func TestTablesAreDescribedAsTheyWereSaved(t *testing.T) {
 		{unicode.UTF8, "a;b\n1,5;1.5\n", `sep=";") gives these columns:` + "\n" + `- "a": text`},
 		{unicode.UTF8, ",a\n2025-03-02,1\n", `("t.CSV") gives`},
 		{unicode.UTF8, "a\nghp_" + strings.Repeat("aB3dE6gH9", 4) + "\n", `text such as "__SECRET_0__"`},
+		{unicode.UTF8, "Report, 2025\r\ra;b;c\r1;13.4.2025;x\r2;1.5.2025;y\rTotal;;3\r", `sep=";", skiprows=2, nrows=2, parse_dates=["b"], date_format="%d.%m.%Y")`},
+		{unicode.UTF8, "a,b\n4/13/2025,2025-04-13\n", `date_format={"a": "%m/%d/%Y", "b": "mixed"})`},
+		{unicode.UTF8, "a\n1\n2\n３\n", `("t.CSV") gives`},
 		{unicode.UTF8, "", "no rows"},
 	} {
 		dir := t.TempDir()
@@ -122,4 +125,24 @@ func TestClaimsThatNoResultShows(t *testing.T) {
 			t.Errorf("%q gives %v, want %s", conclusion, got, want)
 		}
 	}
+}
+
+func anyTableIsDescribed(t interface{ Fatalf(string, ...any) }, dir, text string) {
+	path := filepath.Join(dir, "t.csv")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatalf("%v", err)
+	}
+	if got := readTable(path).describe(); got != "t.csv has no rows." && !strings.HasPrefix(got, `pd.read_csv("t.csv"`) {
+		t.Fatalf("got %s", got)
+	}
+}
+
+func TestAnyTableIsDescribed(t *testing.T) {
+	dir, pieces := t.TempDir(), rapid.SampledFrom([]string{"a", "1", "1,5", ",", ";", "\"", "\n", "\r", " ", "Total", "13/1/2025", "\xff"})
+	rapid.Check(t, func(t *rapid.T) { anyTableIsDescribed(t, dir, strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), "")) })
+}
+
+func FuzzTables(f *testing.F) {
+	f.Add("title\na;b\n1,5;x\nTotal;2\n")
+	f.Fuzz(func(t *testing.T, text string) { anyTableIsDescribed(t, t.TempDir(), text) })
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"ahem/internal/redact"
 )
@@ -58,15 +59,33 @@ func (t *table) column(index int) (c column) {
 	return c
 }
 
-// holdsNumbers allows a few stray words. One with a digit in it, such as $5, may be a number that would be lost.
+// holdsNumbers allows a few stray words, and a spreadsheet's errors. Any other with a digit in it, such as $5, may be a
+// number that would be lost.
 func (c column) holdsNumbers() bool {
-	return c.numbers > len(c.texts) && len(distinct(c.texts)) <= maxStrayWords && !strings.ContainsAny(strings.Join(c.texts, ""), "0123456789")
+	return c.numbers > len(c.texts) && len(distinct(c.texts)) <= maxStrayWords &&
+		!slices.ContainsFunc(c.texts, func(text string) bool { return text != "#DIV/0!" && strings.ContainsFunc(text, unicode.IsDigit) })
 }
 
-// holdsDates knows only the forms in which the day cannot be taken for the month.
-func (c column) holdsDates() bool {
-	layouts := []string{"2006-1-2", "2006/1/2", time.DateTime, "Jan 2 2006", "January 2 2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006"}
-	return c.numbers == 0 && len(c.texts) > 0 && !slices.ContainsFunc(c.texts, func(value string) bool {
+// dateFormat is that of pandas, or nothing if the values are not dates, or could have their day and month either way.
+func (c column) dateFormat() string {
+	if c.numbers > 0 || len(c.texts) == 0 {
+		return ""
+	} else if c.fits("2006-1-2", "2006/1/2", time.DateTime, "Jan 2 2006", "January 2 2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006") {
+		return "mixed"
+	}
+	for _, mark := range []string{"/", ".", "-"} {
+		if dayFirst, monthFirst := c.fits("2"+mark+"1"+mark+"2006"), c.fits("1"+mark+"2"+mark+"2006"); dayFirst && !monthFirst {
+			return "%d" + mark + "%m" + mark + "%Y"
+		} else if monthFirst && !dayFirst {
+			return "%m" + mark + "%d" + mark + "%Y"
+		}
+	}
+	return ""
+}
+
+// fits reports whether each value is a date in one of the layouts.
+func (c column) fits(layouts ...string) bool {
+	return !slices.ContainsFunc(c.texts, func(value string) bool {
 		return !slices.ContainsFunc(layouts, func(layout string) bool {
 			_, err := time.Parse(layout, strings.ReplaceAll(strings.TrimSpace(value), ",", ""))
 			return err == nil
@@ -81,7 +100,7 @@ func (c column) describe() string {
 		return "empty"
 	case c.holdsNumbers():
 		return "numbers"
-	case c.holdsDates():
+	case c.dateFormat() != "":
 		return "dates"
 	case c.numbers > len(c.texts):
 		return fmt.Sprintf("text: numbers mixed with values such as %.30q", redact.String(c.texts[0]))

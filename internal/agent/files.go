@@ -103,7 +103,7 @@ func firstOf(names []string, most int) string {
 }
 
 func describeText(path string) string {
-	text, _ := sampleOf(path)
+	text, _, _ := sampleOf(path)
 	if strings.ContainsRune(text, 0) {
 		return filepath.Base(path) + " is not text."
 	}
@@ -111,17 +111,18 @@ func describeText(path string) string {
 	return filepath.Base(path) + " begins:\n" + headAndTail(redact.String(termtext.Bound(strings.Join(lines[:min(len(lines), 3)], "\n"))), 300) + "\n..."
 }
 
-func sampleOf(path string) (text, encoding string) {
+func sampleOf(path string) (text, encoding string, whole bool) {
 	file, err := os.Open(path)
 	if err != nil {
-		return "", ""
+		return "", "", false
 	}
 	defer file.Close()
 	sample, _ := io.ReadAll(io.LimitReader(file, sampleBytes))
-	if len(sample) == sampleBytes {
+	if whole = len(sample) < sampleBytes; !whole {
 		sample = sample[:bytes.LastIndexByte(sample, '\n')+1]
 	}
-	return decode(sample)
+	text, encoding = decode(sample)
+	return text, encoding, whole
 }
 
 // decode names the encoding as Python does, unless it is UTF-8. The model cannot guess it from an error.

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"os"
@@ -11,6 +12,9 @@ import (
 
 	"ahem/internal/check"
 )
+
+// maxPreamble is how far down a header is looked for.
+const maxPreamble = 10
 
 // table is a sample of a CSV file, with the arguments that pandas needs to read each column as what it is.
 type table struct {
@@ -24,20 +28,60 @@ type table struct {
 
 // readTable has no rows for a file that it cannot make out.
 func readTable(path string) *table {
-	text, encoding := sampleOf(path)
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separatorOf(text), -1, true
-	t := &table{name: filepath.Base(path), separator: reader.Comma}
-	if t.rows, _ = reader.ReadAll(); encoding != "" {
+	text, encoding, whole := sampleOf(path)
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	t := &table{name: filepath.Base(path), separator: separatorOf(text)}
+	if encoding != "" {
 		t.need("encoding=%q", encoding)
 	}
-	if reader.Comma != ',' {
-		t.need("sep=%q", string(reader.Comma))
+	if t.separator != ',' {
+		t.need("sep=%q", string(t.separator))
+	}
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = t.separator, -1, true
+	var lines []int
+	for row, err := reader.Read(); err == nil; row, err = reader.Read() {
+		line, _ := reader.FieldPos(0)
+		t.rows, lines = append(t.rows, row), append(lines, line)
+	}
+	if first := headerIndex(t.rows); first > 0 {
+		t.rows = t.rows[first:]
+		t.need("skiprows=%d", lines[first]-1)
+	}
+	if last := len(t.rows) - 1; whole && last > 1 && isTotal(t.rows[last]) {
+		t.rows = t.rows[:last]
+		t.need("nrows=%d", last-1)
 	}
 	if len(t.rows) > 1 {
 		t.inferTypes()
 	}
 	return t
+}
+
+func filled(row []string) []string {
+	return slices.DeleteFunc(slices.Clone(row), func(cell string) bool { return strings.TrimSpace(cell) == "" })
+}
+
+// headerIndex passes over a title or notes: rows of one or two cells, above a wider one that holds only names.
+func headerIndex(rows [][]string) int {
+	widest := 0
+	for _, row := range rows {
+		widest = max(widest, len(filled(row)))
+	}
+	for i, row := range rows[:min(len(rows), maxPreamble)] {
+		if names := filled(row); len(names) == widest && !slices.ContainsFunc(names, func(name string) bool { return strings.ContainsAny(name[:1], "-0123456789") }) {
+			return i
+		} else if len(names) > 2 || len(names) == widest {
+			break
+		}
+	}
+	return 0
+}
+
+// isTotal knows a last row that would count everything twice.
+func isTotal(row []string) bool {
+	cells := filled(row)
+	return len(cells) > 1 && slices.Contains([]string{"total", "totals", "grand total", "sum", "合计", "总计"}, strings.ToLower(strings.Trim(cells[0], " :")))
 }
 
 func (t *table) need(format string, values ...any) {
@@ -47,7 +91,7 @@ func (t *table) need(format string, values ...any) {
 func (t *table) header() []string { return t.rows[0][:min(len(t.rows[0]), maxColumns)] }
 
 func (t *table) inferTypes() {
-	var missing, dates, marks []string
+	var missing, dates, formats, marks []string
 	for i, name := range t.header() {
 		switch c := t.column(i); {
 		case name == "" || slices.Index(t.header(), name) < i: // pandas renames it
@@ -55,8 +99,8 @@ func (t *table) inferTypes() {
 			if marks = append(marks, c.marks...); len(c.texts) > 0 {
 				missing = append(missing, fmt.Sprintf("%q: [%s]", name, strings.Join(quoted(distinct(c.texts)), ", ")))
 			}
-		case c.holdsDates():
-			dates = append(dates, name)
+		case c.dateFormat() != "":
+			dates, formats = append(dates, name), append(formats, c.dateFormat())
 		}
 	}
 	if marks = distinct(marks); len(marks) > 1 && !t.commasAreText {
@@ -69,8 +113,13 @@ func (t *table) inferTypes() {
 	if len(missing) > 0 {
 		t.need("na_values={%s}", strings.Join(missing, ", "))
 	}
-	if len(dates) > 0 {
-		t.need(`parse_dates=[%s], date_format="mixed"`, strings.Join(quoted(dates), ", "))
+	if len(distinct(formats)) == 1 {
+		t.need("parse_dates=[%s], date_format=%q", strings.Join(quoted(dates), ", "), formats[0])
+	} else if len(dates) > 0 {
+		for i, name := range dates {
+			formats[i] = fmt.Sprintf("%q: %q", name, formats[i])
+		}
+		t.need("parse_dates=[%s], date_format={%s}", strings.Join(quoted(dates), ", "), strings.Join(formats, ", "))
 	}
 }
 
@@ -115,7 +164,18 @@ func isTable(name string) bool {
 	return slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(filepath.Ext(name)))
 }
 
+// separatorOf prefers the mark that is on the most lines, since a decimal comma is not in the header.
 func separatorOf(text string) rune {
-	header, _, _ := strings.Cut(text, "\n")
-	return slices.MaxFunc([]rune(",;\t|"), func(a, b rune) int { return strings.Count(header, string(a)) - strings.Count(header, string(b)) })
+	lines := strings.SplitN(text, "\n", 3*maxPreamble+1)
+	spread := func(mark rune) (count int) {
+		for _, line := range lines[:min(len(lines), 3*maxPreamble)] {
+			if strings.ContainsRune(line, mark) {
+				count++
+			}
+		}
+		return count
+	}
+	return slices.MaxFunc([]rune(",;\t|"), func(a, b rune) int {
+		return cmp.Or(spread(a)-spread(b), strings.Count(lines[0], string(a))-strings.Count(lines[0], string(b)))
+	})
 }
