@@ -70,7 +70,7 @@ func (a *app) do(ctx context.Context, settings config.Config, task string, optio
 	}
 	job := agent.Task{Text: task, Setting: box.setting(task)}
 	if slices.Contains(box.python.Libraries, "pandas") {
-		job.Loader = agent.Loader(workspace.Dir, task)
+		job.Table = agent.TableOf(workspace.Dir, task)
 	}
 	if options.dryRun {
 		return a.dryRun(ctx, &suggest.Engine{Model: server}, func(e *suggest.Engine, ctx context.Context, _ suggest.Request) (suggest.Answer, error) {

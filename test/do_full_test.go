@@ -46,7 +46,7 @@ func TestRealModelCallsToolsNatively(t *testing.T) {
 // TestRealModelDoesTasks measures the success rates that docs/do.md gives. It fails if a set falls under half.
 // AHEM_TEST_TASK_MODEL and AHEM_TEST_TASK_SETTINGS measure another model, or another way of calling.
 func TestRealModelDoesTasks(t *testing.T) {
-	for name, tasks := range map[string][]realTask{"tuned": tunedTasks(), "held-out": heldOutTasks()} {
+	for name, tasks := range map[string][]realTask{"tuned": tunedTasks(), "held-out": heldOutTasks(), "reworded": rewordedTasks()} {
 		t.Run(name, func(t *testing.T) {
 			tried, done := 0, 0
 			for _, task := range tasks {

@@ -83,7 +83,7 @@ func tunedTasks() []realTask {
 	}
 }
 
-// heldOutTasks were written once the prompts were fixed. Nothing may be tuned to them.
+// heldOutTasks are only scored: never tune to them.
 func heldOutTasks() []realTask {
 	app := strings.Repeat("2026-03-01 10:00:01 INFO [web] served\n2026-03-01 10:00:02 ERROR [db] timeout\n2026-03-01 10:00:03 WARN [cache] slow\n", 23) +
 		strings.Repeat("2026-03-01 11:00:00 ERROR [mail] bounced\n", 9)
@@ -112,4 +112,31 @@ func heldOutTasks() []realTask {
 		{name: "diagnose/missing", text: "Which package is in wanted.txt but not in installed.txt?", conclusion: "urllib3",
 			files: map[string]string{"wanted.txt": "click\nflask\njinja2\nurllib3\nwerkzeug\n", "installed.txt": "werkzeug\nflask\nclick\npip\njinja2\n"}},
 	}
+}
+
+// rewordedTasks ask for the same two things in other words, of files that are messy in other ways. They were tuned to.
+func rewordedTasks() (tasks []realTask) {
+	// A date's format is given the month's name, the day and the month's number.
+	sales := func(header, format, stray string) string {
+		text := header + "\n"
+		for month, name := range strings.Fields("Jan Feb Mar Apr") {
+			on := func(day int) string { return fmt.Sprintf(format, name, day, month+1) }
+			text += fmt.Sprintf("%s,Books,20\n%s,Books,15\n%s,Toys,%d\n%s,Books,9\n", on(3), on(9), on(14), 110+month*10, on(20))
+			if name == "Mar" {
+				text += on(22) + ",Garden,400\n" + on(23) + ",Books," + stray + "\n"
+			}
+		}
+		return text
+	}
+	for i, c := range [][3]string{
+		{"Which category has the highest total in sales.csv? Also draw a chart of the monthly totals.", "sales.csv", sales("date,category,amount", "%[1]s %[2]d 2025", "unknown")},
+		{"which category sells most in sales.csv? chart the monthly totals", "sales.csv", sales("Date,Category,Revenue", "2025-%02[3]d-%02[2]d", "N/A")},
+		{"Analyse orders.csv: find the top category by revenue and plot the monthly sales trend", "orders.csv", sales("order_date,category,revenue", "%[2]d %[1]s 2025", "tbd")},
+		{"report the top category by sales and draw a monthly sales chart", "data.csv", sales("day,category,sales", "%[3]d/%[2]d/2025", "oops")},
+		{"Plot total sales per month from sales.csv and tell me the best-selling category.", "sales.csv", sales("date,category,sales", "\"%[1]s %[2]d, 2025\"", "pending")},
+		{"what's the top category in sales.csv, and how do sales go month by month (chart please)?", "sales.csv", sales("date,category,amount", "2025/%[3]d/%[2]d", "?")},
+	} {
+		tasks = append(tasks, realTask{name: fmt.Sprint("sales/", i), text: c[0], files: map[string]string{c[1]: c[2]}, conclusion: "Toys", check: charted("154", "164", "574", "184")})
+	}
+	return tasks
 }

@@ -200,7 +200,7 @@ func TestDoBeginsTheReplyWithATablesLoader(t *testing.T) {
 	t.Parallel()
 	h := pythonHome(t)
 	h.write("work/t.csv", "day;v\nMar 1, 2025;1\n2025-03-02;unknown\n3 April 2025;5\n")
-	h.plainModel("print(df.v.sum())\n```\n", "Six.", "print(df.day.dt.day.max())\n```\n", "Three.")
+	h.plainModel(" add\nprint(df.v.sum())\n```\n", "Six.", " look\nprint(df.day.dt.day.max())\n```\n", "Three.")
 	r := h.do("What is the sum in t.csv? Then count its rows.")
 	wantEqual(t, r.Steps[0].Result+" "+r.Steps[1].Result+" "+r.Conclusion, "6.0 3 Six.\n\nThree.")
 }
@@ -241,5 +241,31 @@ func TestDoGivesASmallModelNoNativeCalls(t *testing.T) {
 		})
 		h.do("x")
 		wantEqual(t, strings.Contains(model.heard(), `"tools"`), c.native)
+	}
+}
+
+func TestDoPlansItsPythonAndStartsAgainAfterTheSameError(t *testing.T) {
+	t.Parallel()
+	h := pythonHome(t)
+	model := h.plainModel("python\nnever run\n```\n", " divide\n1 / 0\n```\n", block("python", "2 / 0"), "python\n", " add\n3 + 4\n```\n", "It is 7.")
+	wantEqual(t, h.do("work it out").statuses(), "failed failed ok")
+	wantContains(t, model.asked()[1], `python\n# work it out\n# Plan:"`)
+	wantLacks(t, model.asked()[3], "/ 0")
+}
+
+func TestDoDoubtsAValueThatWasOnlyAnExample(t *testing.T) {
+	t.Parallel()
+	h := pythonHome(t)
+	h.write("work/t.csv", "kind,n\nPears,1\nPears,2\nFigs,5\n")
+	h.plainModel(" look\nprint(df.n.max())\n```\n", "Pears, with 5.")
+	wantEqual(t, fmt.Sprint(h.do("the most in t.csv").Unsupported), "[Pears]")
+}
+
+func TestDoEndsAnOrderToDrawAtTheChart(t *testing.T) {
+	t.Parallel()
+	h := pythonHome(t)
+	for task, want := range map[string]string{"plot a line.": "The chart is plot-1.png.", "plot a line and describe it": "It rises."} {
+		h.plainModel(block("python", "plt.plot([1, 2])"), "It rises.")
+		wantEqual(t, h.do(task).Conclusion, want)
 	}
 }

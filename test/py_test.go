@@ -91,6 +91,8 @@ func TestPyKeepsStateAndGivesEveryKindOfOutput(t *testing.T) {
 	wantLacks(t, plotted.Stderr, "Glyph")
 	wantContains(t, h.ok("show", plotted.Pictures[0]), "png picture")
 
+	wantEqual(t, h.ahem("py", "df.plot(); 1 / 0").stdout, "")
+
 	fromFile := h.command(binary, "py")
 	fromFile.Stdin = strings.NewReader("\ufeffif x:\r\n    print(x)\r\n")
 	wantEqual(t, h.finish(fromFile).stdout, "41\n")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -53,7 +54,7 @@ type Report struct {
 	Steps      []Step   `json:"steps"`
 	Conclusion string   `json:"conclusion"`
 	Files      []string `json:"files"`
-	// Unsupported holds the figures and file names in the conclusion that no result shows.
+	// Unsupported holds the figures and names in the conclusion that no result shows.
 	Unsupported []string `json:"unsupported"`
 }
 
@@ -77,23 +78,33 @@ type Agent struct {
 	MaxSteps int
 	Observer Observer
 
-	masker *redact.Masker
-	report Report
+	task Task
+	// part is what is in hand, and divided says that the task has more to it.
+	part    string
+	divided bool
+	masker  *redact.Masker
+	report  Report
 }
 
 // Run returns the steps so far beside any error.
 func (a *Agent) Run(ctx context.Context, task Task) (Report, error) {
 	a.report = Report{Steps: []Step{}, Files: []string{}, Unsupported: []string{}}
+	a.task = task
 	talk := &conversation{opening: a.opening(task)}
 	parts := a.parts(task)
 	for i, part := range parts {
+		a.part, a.divided = part, len(parts) > 1
 		conclusion, err := a.work(ctx, talk, a.begin(task, part))
 		if err != nil {
 			return a.report, err
 		}
 		a.report.Conclusion = strings.TrimSpace(a.report.Conclusion + "\n\n" + conclusion)
-		a.report.Unsupported = append([]string{}, unsupported(a.report.Conclusion, a.evidence(talk))...)
+		a.report.Unsupported = append([]string{}, a.unsupported(a.report.Conclusion)...)
 		if i+1 < len(parts) {
+			if a.continues() {
+				// A small model would do the next part as it did this one.
+				talk.exchanges = nil
+			}
 			talk.tell(conclusion, "Now write a block for this: "+parts[i+1])
 		}
 	}
@@ -108,43 +119,54 @@ func (a *Agent) parts(task Task) []string {
 	return partsOf(a.masker.Mask(task.Text))
 }
 
-// begin is the start of the first reply to a part. It keeps a small model from answering with a guess, and is only
-// for a server that continues a begun reply.
-func (a *Agent) begin(task Task, part string) string {
-	if _, continues := a.Model.(model.ToolCaller); a.Native || !continues {
-		return ""
-	} else if task.Loader == "" {
-		return fence
+// continues holds for a model that writes blocks, on a server that goes on with a begun reply.
+func (a *Agent) continues() bool {
+	_, continues := a.Model.(model.ToolCaller)
+	return continues && !a.Native
+}
+
+// begin starts the first reply to a part, which keeps a small model from answering with a guess. Its Python is
+// right far more often after a line of planning.
+func (a *Agent) begin(task Task, part string) turn {
+	if !a.continues() {
+		return turn{}
 	}
-	return fence + "python\n" + a.masker.Mask(task.Loader) + "# " + strings.Join(strings.Fields(part), " ") + "\n"
+	python := fence + "python\n" + a.masker.Mask(task.Table.Loader) + "# " + strings.Join(strings.Fields(part), " ") + "\n# Plan:"
+	if task.Table.Loader != "" {
+		return turn{begun: python}
+	}
+	return turn{begun: fence, ifPython: python}
 }
 
 // work goes on until the model concludes.
-func (a *Agent) work(ctx context.Context, talk *conversation, beginning string) (string, error) {
+func (a *Agent) work(ctx context.Context, talk *conversation, beginning turn) (string, error) {
 	nudges, ruts, before := 0, 0, len(a.report.Steps)
-	for next := (turn{begun: beginning}); ; {
+	for next := beginning; ; {
 		reply, err := a.ask(ctx, talk.request(), next)
 		if next = (turn{}); err != nil {
 			return "", err
 		}
 		switch remark, calls := a.callsIn(&reply); {
 		case len(calls) > 0 && a.hasJustFailed(calls[0]):
-			// A small model copies whatever code it sees, so it starts again without its failures, and less predictably.
 			if ruts++; ruts > maxRuts {
 				return "", errStuck
 			}
-			talk.dropFailures()
-			next = turn{beginning, 0.8}
+			next = startAgain(talk, beginning)
 		case len(calls) > 0:
 			if err := a.act(ctx, talk, reply, remark, calls); err != nil {
 				return "", err
+			} else if chart := a.report.Steps[len(a.report.Steps)-1]; a.continues() && onlyDraws(a.part) && chart.Status == OK && len(chart.Pictures) > 0 {
+				// What a small model says about a chart is often wrong, and was not asked for.
+				return "The chart is " + filepath.Base(chart.Pictures[len(chart.Pictures)-1]) + ".", nil
 			} else if a.repeats() >= maxRepeats {
 				return a.conclude(ctx, talk)
+			} else if a.continues() && a.failsAlike() {
+				next = startAgain(talk, beginning)
 			}
 		default:
 			nudge := objection(reply)
 			if nudge == "" && nudges == 0 {
-				nudge, next.begun = a.doubt(reply.Text, talk, a.report.Steps[before:]), beginning
+				nudge, next = a.doubt(reply.Text, a.report.Steps[before:]), beginning
 			}
 			if nudges++; nudge == "" {
 				return strings.TrimSpace(reply.Text), nil

@@ -121,7 +121,7 @@ func TestClaimsThatNoResultShows(t *testing.T) {
 		"1. It is data/m.bin, e.g. with 1,234.57 bytes.\n2. About 1235, on the 7th.": "[]",
 		"It is data/old.bin, with 1234.6 or 1234.5 or 8.":                            "[1234.5 8 data/old.bin]",
 	} {
-		if got := unsupported(conclusion, "./m.bin 1234.567 2025-03-07"); fmt.Sprint(got) != want {
+		if got := missingFrom("./m.bin 1234.567 2025-03-07", conclusion); fmt.Sprint(got) != want {
 			t.Errorf("%q gives %v, want %s", conclusion, got, want)
 		}
 	}

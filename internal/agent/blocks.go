@@ -83,6 +83,9 @@ func (a *Agent) blockCall(words []string, body string) (model.Call, bool) {
 	case "py", "python3":
 		name = "python"
 	}
+	if code, found := strings.CutPrefix(body, "python\n"); found && name == "shell" && code != "" {
+		name, body = "python", code
+	}
 	tool, known := a.tool(name)
 	call := model.Call{Name: name, Arguments: map[string]string{}}
 	for i, parameter := range tool.Parameters {

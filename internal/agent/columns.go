@@ -93,9 +93,17 @@ func (c column) fits(layouts ...string) bool {
 	})
 }
 
+// groups gives the values of a column that repeats a few.
+func (c column) groups() []string {
+	if values := distinct(c.texts); c.numbers == 0 && len(values) < len(c.texts) && len(values) <= maxGroups {
+		return values
+	}
+	return nil
+}
+
 // describe masks an example before it cuts it.
 func (c column) describe() string {
-	switch groups := len(distinct(c.texts)); {
+	switch groups := len(c.groups()); {
 	case c.numbers+len(c.texts) == 0:
 		return "empty"
 	case c.holdsNumbers():
@@ -104,7 +112,7 @@ func (c column) describe() string {
 		return "dates"
 	case c.numbers > len(c.texts):
 		return fmt.Sprintf("text: numbers mixed with values such as %.30q", redact.String(c.texts[0]))
-	case groups < len(c.texts) && groups <= maxGroups:
+	case groups > 0:
 		return fmt.Sprintf("%d groups, such as %.30q", groups, redact.String(c.texts[0]))
 	}
 	return fmt.Sprintf("text such as %.30q", redact.String(c.texts[0]))

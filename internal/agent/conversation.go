@@ -24,19 +24,18 @@ type Task struct {
 	Text string
 	// Setting tells where the work is: the folder, its files, the libraries and what the shell was doing.
 	Setting string
-	// Loader is Python that reads the table which the task names, if it names one.
-	Loader string
+	Table   NamedTable
 }
 
 // FirstRequest is what Run would send first.
 func (a *Agent) FirstRequest(task Task) model.Request {
 	opening := a.opening(task)
-	return withBegun(opening, a.begin(task, a.parts(task)[0]))
+	return withBegun(opening, a.begin(task, a.parts(task)[0]).begun)
 }
 
 func withBegun(request model.Request, begun string) model.Request {
 	if begun != "" {
-		request.Messages = append(request.Messages, model.Message{Role: model.Assistant, Content: begun})
+		request.Messages = append(slices.Clip(request.Messages), model.Message{Role: model.Assistant, Content: begun})
 	}
 	return request
 }
@@ -122,7 +121,9 @@ func (c *conversation) request() model.Request {
 
 // turn says how to ask for one reply.
 type turn struct {
-	begun       string
+	begun string
+	// ifPython replaces begun once the model has chosen that tool.
+	ifPython    string
 	temperature float64
 }
 
@@ -130,18 +131,23 @@ type turn struct {
 func (a *Agent) ask(ctx context.Context, request model.Request, next turn) (model.Reply, error) {
 	begun := next.begun
 	request.Temperature = next.temperature
-	request = withBegun(request, begun)
 	asking, stop := context.WithCancel(ctx)
 	defer stop()
 	text := ""
+	chosePython := func() bool {
+		return next.ifPython != "" && strings.HasPrefix(strings.TrimPrefix(text, "shell\n"), "python\n")
+	}
 	a.Observer.Thinking("")
-	reply, err := a.Model.Chat(asking, request, func(piece string) {
+	reply, err := a.Model.Chat(asking, withBegun(request, begun), func(piece string) {
 		text += piece
 		a.Observer.Thinking(text)
-		if _, found := a.firstBlock(a.joined(begun, text, false), false); found && !a.Native {
+		if _, found := a.firstBlock(a.joined(begun, text, false), false); found && !a.Native || chosePython() {
 			stop()
 		}
 	})
+	if chosePython() && ctx.Err() == nil {
+		return a.ask(ctx, request, turn{begun: next.ifPython, temperature: next.temperature})
+	}
 	if asking.Err() != nil && ctx.Err() == nil {
 		reply, err = model.Reply{Text: text}, nil
 	}
@@ -182,6 +188,8 @@ func (a *Agent) nextMove(step Step) string {
 		return "Fix that, and try again."
 	case step.Result == "":
 		return "If you need a value, print it. If the task is done, say so without a block."
+	case a.divided:
+		return fmt.Sprintf("If that settles %q, say the outcome of only that in one sentence, without a block. If not, take the next step.", a.part)
 	}
 	return "If the task is done, give the answer in words, without a block. If not, take the next step."
 }

@@ -9,9 +9,9 @@ import (
 	"strings"
 )
 
-// unsupported lists the figures and the file names in a conclusion that the evidence does not hold. A figure may be
+// missingFrom lists the figures and the file names in a conclusion that the evidence does not hold. A figure may be
 // rounded.
-func unsupported(conclusion, evidence string) (claims []string) {
+func missingFrom(evidence, conclusion string) (claims []string) {
 	conclusion = regexp.MustCompile(`(?m)^\s*\d+[.)]\s`).ReplaceAllString(conclusion, "")
 	fileName := regexp.MustCompile(`[\w./-]*\w\w\.[a-z]\w{0,4}\b`)
 	for _, name := range fileName.FindAllString(conclusion, -1) {
@@ -39,20 +39,28 @@ func valueOf(figure string) float64 {
 	return value
 }
 
-// evidence is all that the model has been told.
-func (a *Agent) evidence(talk *conversation) string {
-	told := append([]string{talk.opening.Messages[1].Content}, a.report.Files...)
+// unsupported lists what a conclusion states and nothing has shown. That a table's value was given as an example
+// does not make it the answer.
+func (a *Agent) unsupported(conclusion string) []string {
+	shown := append([]string{a.task.Text}, a.report.Files...)
 	for _, step := range a.report.Steps {
-		told = append(told, regexp.MustCompile(`(?m)^Cell In.*`).ReplaceAllString(step.Result, ""))
+		shown = append(shown, regexp.MustCompile(`(?m)^Cell In.*`).ReplaceAllString(step.Result, ""))
 	}
-	return strings.Join(told, "\n")
+	evidence := strings.Join(shown, "\n")
+	claims := missingFrom(evidence+"\n"+a.task.Setting, conclusion)
+	for _, value := range a.task.Table.Groups {
+		if len(value) > 2 && strings.Contains(conclusion, value) && mentions(conclusion, value) && !mentions(evidence, value) {
+			claims = append(claims, value)
+		}
+	}
+	return claims
 }
 
 // doubt says why a conclusion that came after these steps looks like a guess, if it does.
-func (a *Agent) doubt(conclusion string, talk *conversation, steps []Step) string {
+func (a *Agent) doubt(conclusion string, steps []Step) string {
 	if !slices.ContainsFunc(steps, func(step Step) bool { return step.Result != "" || step.made }) {
 		return "No result shows that. Use a tool that prints it, or give the answer again if it needs none."
-	} else if claims := unsupported(conclusion, a.evidence(talk)); len(claims) > 0 {
+	} else if claims := a.unsupported(conclusion); len(claims) > 0 {
 		return "No result shows " + firstOf(claims, maxSampled) + ". Use a tool that prints the true answer."
 	}
 	return ""

@@ -24,3 +24,9 @@ func partsOf(task string) (parts []string) {
 	}
 	return append(parts, task[start:])
 }
+
+// onlyDraws reports whether a part is an order to draw, with no question in it.
+func onlyDraws(part string) bool {
+	return regexp.MustCompile(`(?i)^(?:draw|plot|chart|graph)\b`).MatchString(part) &&
+		!regexp.MustCompile(`(?i)\?|[.;]\s+\S|\b(?:and|then)\b`).MatchString(part)
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,24 @@ const (
 )
 
 var errStuck = errors.New("the model keeps repeating one step; say more about how to do the task, or try a larger model")
+
+// startAgain hides a model's failures from it, since a small one copies whatever code it sees, and makes it less predictable.
+func startAgain(talk *conversation, beginning turn) turn {
+	talk.dropFailures()
+	beginning.temperature = 0.8
+	return beginning
+}
+
+// failsAlike reports whether the last two steps ended with the same exception.
+func (a *Agent) failsAlike() bool {
+	var exceptions []string
+	for _, step := range a.report.Steps[max(0, len(a.report.Steps)-2):] {
+		if found := regexp.MustCompile(`(?m)^\w+Error: .*`).FindString(step.Result); step.Status == Failed && found != "" {
+			exceptions = append(exceptions, found)
+		}
+	}
+	return len(exceptions) == 2 && exceptions[0] == exceptions[1]
+}
 
 // hasJustFailed reports whether the call has failed or been refused, with no success since that could change its fate.
 func (a *Agent) hasJustFailed(call model.Call) bool {

@@ -139,18 +139,29 @@ func (t *table) describe() string {
 	return description
 }
 
-// Loader returns pandas code that reads the one table which the task names, or nothing.
-func Loader(dir, task string) string {
+// NamedTable is the one table that a task names. It is empty if there is none, or several.
+type NamedTable struct {
+	// Loader is pandas code that reads it, and Groups holds the values by which its rows fall into groups.
+	Loader string
+	Groups []string
+}
+
+// TableOf looks for a task's table in a folder.
+func TableOf(dir, task string) (named NamedTable) {
 	entries, _ := os.ReadDir(dir)
 	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return !mentions(task, entry.Name()) || !isTable(entry.Name()) })
 	if len(entries) != 1 || !entries[0].Type().IsRegular() || check.HoldsSecrets(filepath.Join(dir, entries[0].Name())) {
-		return ""
+		return named
 	}
 	t := readTable(filepath.Join(dir, entries[0].Name()))
 	if len(t.rows) < 2 {
-		return ""
+		return named
 	}
-	return "df = " + t.reading() + "\n"
+	named.Loader = "df = " + t.reading() + "\n"
+	for i := range t.header() {
+		named.Groups = append(named.Groups, t.column(i).groups()...)
+	}
+	return named
 }
 
 func quoted(texts []string) (all []string) {

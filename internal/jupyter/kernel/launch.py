@@ -25,6 +25,13 @@ def system(command: str) -> None:
     print(done.stdout.decode(errors="replace"), end="")
 
 
+def show_traceback(*args: Any, **kwargs: Any) -> None:
+    """Drops the half-made charts of code that has failed."""
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
+    plain_show_traceback(*args, **kwargs)
+
+
 def pack(content: Any) -> bytes:
     """Keeps one huge print or plot from filling the daemon's memory."""
     packed: bytes = plain_pack(content)
@@ -51,6 +58,7 @@ app: Any = IPKernelApp.instance()
 app.initialize(["-f", connection_file, "--HistoryManager.enabled=False", "--InteractiveShell.xmode=Plain", "--InteractiveShell.cache_size=0"])
 shell = app.shell
 shell.system = system
+plain_show_traceback, shell.showtraceback = shell.showtraceback, show_traceback
 shell.ast_transformers.append(ahem_libraries.ImportUsualNames(shell.user_ns))
 shell.events.register("post_run_cell", ahem_describe.Assigned(shell))
 shell.push({"OUT": os.environ["OUT"]}, interactive=False)
