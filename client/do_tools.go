@@ -44,6 +44,8 @@ func (b *toolbox) runPython(ctx context.Context, code string) (result agent.Resu
 		b.kernel.code.Unfenced = true
 	}
 	result, err = pythonForModel(ctx, b.kernel, permitted, nil)
+	// The kernel's caption for a blank chart, which is nearly always a slip.
+	result.Failed = result.Failed || strings.Contains(result.Text, "\nevery bar is zero or missing")
 	result.Text = agent.Edited(code, permitted) + result.Text
 	return result, err
 }

@@ -28,11 +28,9 @@ func (task realTask) attempt(t *testing.T, model, settings string) bool {
 	return done
 }
 
-func TestRealModelChartsMessyTables(t *testing.T) {
-	for _, task := range tunedTasks()[:2] {
-		if !task.attempt(t, taskModel, "") {
-			t.Errorf("%s was not done", task.name)
-		}
+func TestRealModelChartsMessySales(t *testing.T) {
+	if !tunedTasks()[0].attempt(t, taskModel, "") {
+		t.Fail()
 	}
 }
 

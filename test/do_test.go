@@ -225,6 +225,8 @@ func TestDoDoubtsWhatNoResultShows(t *testing.T) {
 	wantEqual(t, fmt.Sprint(r.Conclusion, r.Unsupported), "It is 13.[]")
 	h.plainModel(block("sh", "echo 12"), "It is 99.")
 	wantContains(t, h.ahem("do", "x").stderr, "no result shows 99")
+	h.plainModel(block("sh", "echo 12 >>log"), "It is 99.", block("sh", "echo 12 >>log"))
+	wantEqual(t, fmt.Sprint(h.do("--allow-write", "x").Unsupported, h.read("work/log")), "[99]12\n")
 }
 
 func TestDoGivesASmallModelNoNativeCalls(t *testing.T) {
@@ -264,8 +266,9 @@ func TestDoDoubtsAValueThatWasOnlyAnExample(t *testing.T) {
 func TestDoEndsAnOrderToDrawAtTheChart(t *testing.T) {
 	t.Parallel()
 	h := pythonHome(t)
-	for task, want := range map[string]string{"plot a line.": "The chart is plot-1.png.", "plot a line and describe it": "It rises."} {
-		h.plainModel(block("python", "plt.plot([1, 2])"), "It rises.")
-		wantEqual(t, h.do(task).Conclusion, want)
+	for task, want := range map[string]string{"plot a line.": "The chart is plot-2.png.", "plot a line and describe it": "It rises."} {
+		h.plainModel(block("python", "plt.bar([1, 2], [0, np.nan])"), block("python", "plt.bar([1, 2], [0, 2])"), "It rises.")
+		r := h.do(task)
+		wantEqual(t, r.statuses()+" "+r.Conclusion, "failed ok "+want)
 	}
 }

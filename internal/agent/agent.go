@@ -45,8 +45,8 @@ type Step struct {
 	Status    Status            `json:"status"`
 	Result    string            `json:"result"`
 	Pictures  []string          `json:"pictures,omitempty"`
-	// made says that it made a file.
-	made bool
+	// wrote says that it made or changed a file that is not a picture to show.
+	wrote bool
 }
 
 // Report is what came of a task. If the loop ended early, its conclusion covers only the parts that were done.
@@ -207,7 +207,7 @@ func objection(reply model.Reply) string {
 
 func (a *Agent) step(ctx context.Context, remark string, call model.Call) Step {
 	result, err := a.call(ctx, remark, call)
-	step := Step{Tool: call.Name, Arguments: call.Arguments, Status: OK, Pictures: result.Pictures, made: len(result.Files) > 0}
+	step := Step{Tool: call.Name, Arguments: call.Arguments, Status: OK, Pictures: result.Pictures, wrote: len(result.Files) > len(result.Pictures)}
 	if err != nil {
 		result.Text = strings.TrimSpace(result.Text + "\n" + err.Error())
 	}

@@ -58,7 +58,10 @@ func (a *Agent) unsupported(conclusion string) []string {
 
 // doubt says why a conclusion that came after these steps looks like a guess, if it does.
 func (a *Agent) doubt(conclusion string, steps []Step) string {
-	if !slices.ContainsFunc(steps, func(step Step) bool { return step.Result != "" || step.made }) {
+	if slices.ContainsFunc(steps, func(step Step) bool { return step.wrote }) {
+		// Another try might write the same again.
+		return ""
+	} else if !slices.ContainsFunc(steps, func(step Step) bool { return step.Result != "" || len(step.Pictures) > 0 }) {
 		return "No result shows that. Use a tool that prints it, or give the answer again if it needs none."
 	} else if claims := a.unsupported(conclusion); len(claims) > 0 {
 		return "No result shows " + firstOf(claims, maxSampled) + ". Use a tool that prints the true answer."

@@ -1,5 +1,6 @@
 """Puts charts and variables in a few words, for a model that has not seen them."""
 
+import math
 import numbers
 import re
 import reprlib
@@ -54,6 +55,9 @@ def series_of(axes: Any) -> Iterator[tuple[str, Any, str]]:
 
 def chart(figure: Any) -> str:
     """Gives the first values of a figure's bars, lines and pies."""
+    drawn = [getattr(bars, "datavalues", None) for axes in figure.axes for bars in axes.containers]
+    if drawn and all(values is not None and not any(value and not (isinstance(value, float) and math.isnan(value)) for value in values) for values in drawn):
+        return "every bar is zero or missing"
     lines = []
     for kind, artist, values in islice((series for axes in figure.axes for series in series_of(axes)), MOST_SERIES):
         name = str(artist.get_label() or "_")
