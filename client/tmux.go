@@ -31,6 +31,9 @@ func (a *app) tmuxVerb() *cobra.Command {
   ahem tmux repl py; ahem tmux send py 'print(6 * 7)'`,
 		Args: cobra.NoArgs, RunE: func(verb *cobra.Command, _ []string) error { return verb.Help() },
 	}
+	verb.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fmt.Errorf("%w; a command with flags of its own goes after --", err)
+	})
 	verb.AddCommand(a.tmuxRunVerb(), a.tmuxREPLVerb(), a.tmuxSendVerb(), a.tmuxReadVerb(), a.tmuxListVerb(), a.tmuxKillVerb(), a.tmuxAttachVerb(), a.tmuxKeepVerb())
 	return verb
 }

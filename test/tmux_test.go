@@ -8,6 +8,15 @@ import (
 	"testing"
 )
 
+// tmuxHome gives ahem's own server the version of tmux that is being tested.
+func tmuxHome(t *testing.T) *home {
+	h := newHome(t)
+	if program := os.Getenv("AHEM_TEST_TMUX"); program != "" {
+		h.program("tmux", "exec "+program+` "$@"`)
+	}
+	return h
+}
+
 func (h *home) feed(input string, args ...string) result {
 	h.t.Helper()
 	command := h.command(binary, args...)
@@ -22,7 +31,7 @@ func awkward() string {
 
 func TestTmuxRunGivesExactlyTheOutputAndStatus(t *testing.T) {
 	t.Parallel()
-	h := newHome(t)
+	h := tmuxHome(t)
 	for _, c := range []struct {
 		command, output string
 		status          int
@@ -48,7 +57,7 @@ func TestTmuxRunGivesExactlyTheOutputAndStatus(t *testing.T) {
 
 func TestTmuxLongJobs(t *testing.T) {
 	t.Parallel()
-	h := newHome(t)
+	h := tmuxHome(t)
 	h.fails(124, "ahem tmux read job", "tmux", "run", "job", "--timeout", "0.1", "--", "until [ -e go ]; do sleep 0.05; done; echo first; read -r line; echo got $line; (exit 3)")
 	h.fails(1, "busy", "tmux", "run", "job", "--", "true")
 	wantContains(t, h.ok("tmux", "list"), "running")
@@ -73,7 +82,7 @@ func TestTmuxLongJobs(t *testing.T) {
 
 func TestTmuxNamesAndPanes(t *testing.T) {
 	t.Parallel()
-	h := newHome(t)
+	h := tmuxHome(t)
 	wantEqual(t, h.ok("tmux", "list", "--json"), "[]\n")
 	h.env["ONLY_FIRST"] = "1"
 	var all sync.WaitGroup
@@ -108,7 +117,7 @@ func TestTmuxNamesAndPanes(t *testing.T) {
 
 func TestTmuxREPLs(t *testing.T) {
 	t.Parallel()
-	h := newHome(t)
+	h := tmuxHome(t)
 	h.ok("tmux", "repl", "py")
 	wantEqual(t, h.ok("tmux", "send", "py", "import time\ndef f(x):\n\n\treturn x * 2\ntime.sleep(1)\nprint('>>> ')\nf(21)"), ">>> \n42\n")
 	failed := h.ahem("tmux", "send", "py", "f(1) / 0")
@@ -130,12 +139,13 @@ func TestTmuxREPLs(t *testing.T) {
 	h.feed(awkward()+"\nsecond\n", "tmux", "send", "plain")
 	h.awaitIn("work/got", "second\n")
 	wantEqual(t, h.read("work/got") == awkward()+"\nsecond\n", true)
+	h.fails(2, "goes after --", "tmux", "repl", "sh", "bash", "--norc")
 	h.fails(1, "ended at once, with status 127", "tmux", "repl", "none", "no-such-program")
 }
 
 func TestTmuxKeepsABoundedBacklogAndNothingOnDisk(t *testing.T) {
 	t.Parallel()
-	h := newHome(t)
+	h := tmuxHome(t)
 	files := h.ok("tmux", "run", "a", "--", "printf %s $__ahem_dir")
 	h.ok("tmux", "run", "a", "--detach", "--", "yes $(printf %099d 0) | head -c 20000000; echo last-word; (exit 3)")
 	eventually(t, patience, func() string { return unless(strings.Contains(h.ok("tmux", "list"), "idle"), "still running") })
@@ -155,7 +165,7 @@ func TestTmuxKeepsABoundedBacklogAndNothingOnDisk(t *testing.T) {
 
 func TestTmuxJobOutlivesAKilledCallerAndIgnoresCopyMode(t *testing.T) {
 	t.Parallel()
-	h := newHome(t)
+	h := tmuxHome(t)
 	h.ok("tmux", "run", "a", "--", "tmux copy-mode")
 	command, output := h.launch("tmux", "run", "a", "--", "echo begun; until [ -e go ]; do sleep 0.05; done; echo ended")
 	h.awaitIn(output, "begun")
