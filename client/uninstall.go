@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -61,17 +62,17 @@ func (d *dialog) removeLines() (failures error) {
 
 // stopRecording deletes the spools, so that the hooks of open shells go quiet and nothing starts the daemon again.
 func stopRecording(ctx context.Context, paths config.Paths) error {
-	client := wire.NewClient(paths)
-	_, err := client.Shutdown(ctx)
-	for _, dir := range record.Folders(paths) {
-		err = errors.Join(err, os.RemoveAll(dir))
+	stop := func() error {
+		_, err := wire.NewClient(paths).Shutdown(ctx)
+		for _, dir := range record.Folders(paths) {
+			err = errors.Join(err, os.RemoveAll(dir))
+		}
+		return err
 	}
-	// A source may have started one in between.
-	_, again := client.Shutdown(ctx)
-	for _, dir := range record.Folders(paths) {
-		err = errors.Join(err, os.RemoveAll(dir))
-	}
-	return errors.Join(err, again, os.RemoveAll(record.Registry(paths)))
+	err := stop()
+	// A source that was in the middle of a call starts another daemon, which makes its spool again.
+	time.Sleep(200 * time.Millisecond)
+	return errors.Join(err, stop())
 }
 
 func (d *dialog) listRemains(places []string, purged bool) {

@@ -115,11 +115,16 @@ func (b *outbox) send() bool {
 	return true
 }
 
+// isUninstalled goes by the spool. With that gone, a source must not call the daemon, which would bring it back.
+func isUninstalled(spool record.Spool) bool {
+	_, err := os.Lstat(string(spool))
+	return err != nil
+}
+
 func (b *outbox) deliver(outputs []*output) error {
 	client := b.client
 	client.Spool = outputs[0].spool
-	// With its spool gone, ahem has been uninstalled, and must not come back.
-	if _, err := os.Lstat(string(client.Spool)); err != nil {
+	if isUninstalled(client.Spool) {
 		return nil
 	}
 	var cleaned []wire.Output

@@ -33,7 +33,10 @@ func watchScreen(paths config.Paths, pane Pane, spools []record.Spool) error {
 		select {
 		case event := <-watcher.Events:
 			client.Spool = record.Spool(event.Name)
-			time.Sleep(promptTime)
+			if time.Sleep(promptTime); isUninstalled(client.Spool) {
+				_ = watcher.Remove(event.Name)
+				continue
+			}
 			last, err := wire.Last.Call(context.Background(), client, wire.Nothing{})
 			if err == nil && last.Counter > done[client.Spool] && !last.Captured {
 				done[client.Spool] = last.Counter

@@ -137,6 +137,13 @@ func TestUsersOwnPipeIsLeftAlone(t *testing.T) {
 			term.run(string(s))
 		}
 		wantContains(t, h.read("mine"), "boom taken", "boom nested")
+
+		// The screen's watchers name a spool in their arguments. They end with it, and bring no daemon back.
+		h.ok("uninstall")
+		eventually(t, patience, func() string {
+			return unless(h.finish(h.command("pgrep", "-f", " tap "+h.root)).status == 1, "a watcher is still running")
+		})
+		wantEqual(t, h.ahem("daemon", "status").status, 1)
 	})
 }
 
