@@ -72,7 +72,7 @@ func stopRecording(ctx context.Context, paths config.Paths) error {
 	err := stop()
 	// A source that was in the middle of a call starts another daemon, which makes its spool again.
 	time.Sleep(200 * time.Millisecond)
-	return errors.Join(err, stop())
+	return errors.Join(err, stop(), os.RemoveAll(record.Registry(paths)))
 }
 
 func (d *dialog) listRemains(places []string, purged bool) {
