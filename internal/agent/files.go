@@ -30,10 +30,8 @@ const (
 
 // DescribeFiles lists a folder, with the files that the task names first, and says how to read them.
 func DescribeFiles(dir, task string) string {
-	entries, _ := os.ReadDir(dir)
-	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return entry.Name()[0] == '.' })
 	var named, others []os.DirEntry
-	for _, entry := range entries {
+	for _, entry := range visibleIn(dir) {
 		if mentions(task, entry.Name()) {
 			named = append(named, entry)
 		} else {
@@ -46,18 +44,24 @@ func DescribeFiles(dir, task string) string {
 			names[i] += "/"
 		}
 		path := filepath.Join(dir, entry.Name())
+		wanted := i < len(named) || len(named) == 0 && isTable(path) && !entry.IsDir()
 		switch {
-		case len(notes) == maxDescribed || check.HoldsSecrets(path):
-		case entry.IsDir() && i < len(named):
+		case !wanted || len(notes) == maxDescribed || check.HoldsSecrets(path):
+		case entry.IsDir():
 			notes = append(notes, describeFolder(dir, entry.Name()))
 		case !entry.Type().IsRegular():
-		case isTable(path) && (i < len(named) || len(named) == 0):
+		case isTable(path):
 			notes = append(notes, readTable(path).describe())
-		case i < len(named):
+		default:
 			notes = append(notes, describeText(path))
 		}
 	}
 	return strings.Join(append([]string{"Files here, to be named by relative paths: " + firstOf(names, maxListed)}, notes...), "\n")
+}
+
+func visibleIn(dir string) []os.DirEntry {
+	entries, _ := os.ReadDir(dir)
+	return slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return entry.Name()[0] == '.' })
 }
 
 // mentions wants the whole name, in any letter case, and not as a part of a longer word.
@@ -78,10 +82,8 @@ func mentions(task, name string) bool {
 
 // describeFolder says whether a folder has others in it, which a model would not think to search.
 func describeFolder(dir, name string) string {
-	entries, _ := os.ReadDir(filepath.Join(dir, name))
-	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return entry.Name()[0] == '.' })
 	var files, folders []string
-	for _, entry := range entries {
+	for _, entry := range visibleIn(filepath.Join(dir, name)) {
 		if path := name + "/" + entry.Name(); entry.IsDir() {
 			folders = append(folders, path+"/")
 		} else {

@@ -99,8 +99,10 @@ func (t *table) inferTypes() {
 			if marks = append(marks, c.marks...); len(c.texts) > 0 {
 				missing = append(missing, fmt.Sprintf("%q: [%s]", name, strings.Join(quoted(distinct(c.texts)), ", ")))
 			}
-		case c.dateFormat() != "":
-			dates, formats = append(dates, name), append(formats, c.dateFormat())
+		default:
+			if format := c.dateFormat(); format != "" {
+				dates, formats = append(dates, name), append(formats, format)
+			}
 		}
 	}
 	if marks = distinct(marks); len(marks) > 1 && !t.commasAreText {

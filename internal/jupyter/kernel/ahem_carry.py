@@ -5,6 +5,8 @@ import pickle
 import types
 from typing import Any
 
+from ahem_describe import own_variables
+
 
 class Module:
     """Pickles as an import."""
@@ -19,9 +21,7 @@ class Module:
 def save(shell: Any, path: str) -> None:
     """Writes what can be carried into another kernel, and prints the names of the rest."""
     saved = {}
-    for name, value in list(shell.user_ns.items()):
-        if name.startswith("_") or name in shell.user_ns_hidden:
-            continue
+    for name, value in own_variables(shell).items():
         try:
             if isinstance(value, types.ModuleType):
                 saved[name] = pickle.dumps(Module(value.__name__))

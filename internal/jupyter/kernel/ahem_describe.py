@@ -81,6 +81,11 @@ def value_of(value: Any) -> str:
     return ""
 
 
+def own_variables(shell: Any) -> dict[str, Any]:
+    """Leaves out private names, and IPython's."""
+    return {name: value for name, value in list(shell.user_ns.items()) if not name.startswith("_") and name not in shell.user_ns_hidden}
+
+
 class Assigned:
     """Adds to each reply the last few variables that its code has set."""
 
@@ -88,7 +93,7 @@ class Assigned:
         self.shell, self.known = shell, dict[str, int]()
 
     def __call__(self, _: Any) -> None:
-        scope = {name: value for name, value in self.shell.user_ns.items() if name[0] != "_" and name not in self.shell.user_ns_hidden}
+        scope = own_variables(self.shell)
         changed = [name for name, value in scope.items() if self.known.get(name) != id(value)]
         self.known = {name: id(value) for name, value in scope.items()}
         lines = [f"{name} = {shown}" for name in changed[-8:] if (shown := value_of(scope[name]))]
